@@ -37,8 +37,10 @@ def practise(shop: Shop) -> tuple[Panel, Practice, Practice]:
         return panels[-1]
 
     past, size = shop.log.before(window.start), config.ranking.candidates
-    learning = rehearse(past, catalogue, windows(past), fit, size)
-    validation = rehearse(shop.log, catalogue, [(window.start, window.stop)], fit, size)
+    learning = Practice.of(
+        [case for span in windows(past) for case in rehearse(past, catalogue, span, fit, size)]
+    )
+    validation = Practice.of(rehearse(shop.log, catalogue, (window.start, window.stop), fit, size))
     return panels[-1], learning, validation
 
 

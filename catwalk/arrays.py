@@ -1,4 +1,4 @@
-"""Array types, and the one way in which inner loops are compiled."""
+"""Array types, and how inner loops are compiled."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -17,6 +17,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def compiled(function: Function) -> Function:
     """Compile with numba at first use, and keep the machine code on disk for later starts."""
     return cast(Function, numba.njit(cache=True, error_model="numpy")(function))
+
+
+def compiled_long(function: Function) -> Function:
+    """For a loop of a fit: other threads run meanwhile. A request's loops are too short to gain by it."""
+    return cast(Function, numba.njit(cache=True, error_model="numpy", nogil=True)(function))
 
 
 def best(scores: Floats | Ints, candidates: Ints, n: int) -> Ints:

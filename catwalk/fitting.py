@@ -1,5 +1,7 @@
 """Fits every method on one log. It is apart from the model, so that workers import no fitting library."""
 
+from collections.abc import Callable
+
 from catwalk.config import ModelConfig
 from catwalk.listing.arrivals import first_new_row
 from catwalk.model import ShopModel
@@ -7,14 +9,26 @@ from catwalk.ranking.fitting import fit_engine
 from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.events import EventLog
 from catwalk.taste.fitting import fit_trend_taste
-from catwalk.trend.graph import build_trend_graph
+from catwalk.taste.model import TrendTaste
+from catwalk.trend.graph import TrendGraph, build_trend_graph
 
 
 def fit_model(
-    log: EventLog, catalogue: Catalogue, config: ModelConfig, previous: ShopModel | None = None
+    log: EventLog,
+    catalogue: Catalogue,
+    config: ModelConfig,
+    previous: ShopModel | None = None,
+    *,
+    cores: int = 1,
+    on_part: Callable[[TrendGraph | TrendTaste], object] = lambda _: None,
 ) -> ShopModel:
-    """`log` is in shop time. With `previous`, the parts that age slowly may be kept."""
+    """`log` is in shop time. With `previous`, the parts that age slowly may be kept.
+
+    `on_part` gets the parts that are ready early. The model is the same on any number of `cores`.
+    """
     trend = build_trend_graph(log, catalogue, config.trend)
+    on_part(trend)
     taste = fit_trend_taste(log, catalogue, trend, config.taste, previous.taste if previous else None)
-    engine = fit_engine(log, catalogue, config.ranking, previous.engine if previous else None)
+    on_part(taste)
+    engine = fit_engine(log, catalogue, config.ranking, previous.engine if previous else None, cores)
     return ShopModel(trend, taste, engine, first_new_row(log, len(catalogue)))

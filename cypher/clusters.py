@@ -12,7 +12,7 @@ from catwalk.trend.sections import NO_CATEGORY
 from cypher.changes import Changes
 from cypher.graph import Graph
 
-BATCH = 5_000
+BATCH = 1_000
 """Clusters or memberships in one transaction."""
 
 NO_CLUSTER = -1

@@ -1,30 +1,41 @@
 """The whole event log as arrays. Only the users who changed since the last fit are read edge by edge."""
 
-from array import array
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from neo4j import Record
 
 from catwalk.arrays import Ints
+from catwalk.cores import side_by_side
 from catwalk.shop.events import MINUTE, EventLog, Kind
 from cypher.graph import Graph
-from cypher.pieces import HISTORIES, Piece, read_pieces, save_pieces, without
+from cypher.pieces import HISTORIES, read_pieces, save_pieces, without
 
 OVERLAP = MINUTE
 """A write is stamped when it starts, so it can commit after a fit whose mark is later than its stamp."""
 
+USERS_AT_ONCE = 500
 
-def read_log(graph: Graph, keep: bool = False) -> tuple[EventLog, list[str]]:
+
+def read_log(graph: Graph, keep: bool = False, cores: int = 1) -> tuple[EventLog, list[str]]:
     """The log in UTC milliseconds, and each user's id by their number. Users are in the order of their ids.
 
     With `keep`, the packed pieces are brought up to date. Without it nothing is written.
     """
-    [before] = graph.read("log/counts")
-    pieces = read_pieces(graph)
-    histories = _updated(graph, pieces)
-    if histories is None or not _adds_up(histories, before["counts"], graph.read("log/counts")[0]["counts"]):
-        histories = _read_users(graph, since=None)
+    pieces, histories = read_pieces(graph), None
+    marks = [piece.mark for piece in pieces if piece.mark is not None]
+    if len(marks) == len(pieces):
+        before = _counts(graph)
+        packed = pa.concat_tables([piece.histories for piece in pieces])
+        histories = _updated(graph, packed, min(marks) - OVERLAP, cores)
+    if histories is None or not _adds_up(histories, before["counts"], _counts(graph)["counts"]):
+        # Those who changed lately are read last. That moves the mark on, past the end of a large load.
+        since = _counts(graph)["now"] - OVERLAP
+        settled = _read_users(graph, "log/settled_users", since, cores)
+        before = _counts(graph)
+        histories = _updated(graph, settled, since, cores)
     histories = histories.filter(pc.greater(pc.list_value_length(histories["codes"]), 0)).sort_by("user_id")
     if keep:
         save_pieces(graph, pieces, histories, before["now"])
@@ -35,13 +46,13 @@ def read_log(graph: Graph, keep: bool = False) -> tuple[EventLog, list[str]]:
     return log, histories["user_id"].to_pylist()
 
 
-def _updated(graph: Graph, pieces: list[Piece]) -> pa.Table | None:
-    marks = [piece.mark for piece in pieces if piece.mark is not None]
-    if len(marks) < len(pieces):
-        return None
-    changed = _read_users(graph, since=min(marks) - OVERLAP)
-    packed = pa.concat_tables([piece.histories for piece in pieces])
-    return pa.concat_tables([without(packed, changed["user_id"].combine_chunks()), changed])
+def _counts(graph: Graph) -> Record:
+    return graph.read("log/counts")[0]
+
+
+def _updated(graph: Graph, histories: pa.Table, since: int, cores: int) -> pa.Table:
+    changed = _read_users(graph, "log/changed_users", since, cores)
+    return pa.concat_tables([without(histories, changed["user_id"].combine_chunks()), changed])
 
 
 def _adds_up(histories: pa.Table, before: list[int], after: list[int]) -> bool:
@@ -51,15 +62,14 @@ def _adds_up(histories: pa.Table, before: list[int], after: list[int]) -> bool:
     return bool(np.all((np.minimum(before, after) <= counts) & (counts <= np.maximum(before, after))))
 
 
-def _read_users(graph: Graph, since: int | None) -> pa.Table:
-    ids, ends, codes, times = [], array("q", [0]), array("i"), array("q")
-    for user_id, own_codes, own_times in graph.stream("log/users", since=since):
-        ids.append(user_id)
-        codes.fromlist(own_codes)
-        times.fromlist(own_times)
-        ends.append(len(codes))
-    lists = [pa.LargeListArray.from_arrays(np.asarray(ends), np.asarray(values)) for values in (codes, times)]
-    return pa.table([ids, *lists], schema=HISTORIES)
+def _read_users(graph: Graph, which: str, since: int, cores: int) -> pa.Table:
+    def read(ids: list[str]) -> pa.Table:
+        return pa.table(graph.read("log/histories", ids=ids)[0].values(), schema=HISTORIES)
+
+    # An index can give a user twice, if their stamp moves while it is being read.
+    ids = list(dict.fromkeys(user_id for [user_id] in graph.stream(which, since=since)))
+    reads = (partial(read, ids[start : start + USERS_AT_ONCE]) for start in range(0, len(ids), USERS_AT_ONCE))
+    return pa.concat_tables([HISTORIES.empty_table(), *side_by_side(reads, cores)])
 
 
 def _flat(histories: pa.Table, column: str) -> Ints:

@@ -14,7 +14,7 @@ from catwalk.shop.calendar import Calendar
 from catwalk.shop.packing import pack, unpack
 from cypher.graph import Graph, statement
 
-PIECE_BYTES = 1 << 20
+PIECE_BYTES = 1 << 19
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class ModelRecord:
     fitted: datetime
     report: dict[str, Any]
     served: bool
+    drawn: bool
+    """Whether the NEXT edges in the graph are known to be this model's."""
 
 
 class FitClock(NamedTuple):
@@ -63,8 +65,8 @@ def read_fit_clock(graph: Graph) -> FitClock:
 
 def list_models(graph: Graph) -> list[ModelRecord]:
     return [
-        ModelRecord(version, digest, fitted.to_native(), json.loads(report), served)
-        for version, digest, fitted, report, served in graph.read("models/list")
+        ModelRecord(version, digest, fitted.to_native(), json.loads(report), served, drawn)
+        for version, digest, fitted, report, served, drawn in graph.read("models/list")
     ]
 
 
@@ -91,6 +93,10 @@ def serve_model(graph: Graph, version: int, fit_began: int | None = None) -> Non
     graph.write("models/serve", version=version, checked=fit_began)
     if before is None or before.version != version:
         graph.write("models/prune", kept=[version, before.version] if before else [version])
+
+
+def mark_drawn(graph: Graph, version: int | None) -> None:
+    graph.write("models/mark_drawn", version=version)
 
 
 def read_model(graph: Graph, version: int) -> Fitted:

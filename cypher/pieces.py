@@ -5,7 +5,7 @@ Pieces are derived from the edges, which are a hundred times slower to read.
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,7 +19,8 @@ HISTORIES = pa.schema(
 )
 """A row for each user. An event's code is its item's row * 8 + its kind; times are UTC milliseconds."""
 
-PIECES_AT_ONCE = 8
+BYTES_AT_ONCE = 500_000
+"""Other writes wait while a transaction goes into Neo4j's log."""
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,13 @@ def read_pieces(graph: Graph) -> list[Piece]:
 def save_pieces(graph: Graph, pieces: list[Piece], histories: pa.Table, mark: int) -> None:
     """Replace the pieces that were read. One that an erasure has rewritten since is left as it is."""
     parts = dict(by_partition(histories))
-    for start in range(0, len(pieces), PIECES_AT_ONCE):
-        rows = [
-            _row(piece, parts.get(piece.id, HISTORIES.empty_table()), mark)
-            for piece in pieces[start : start + PIECES_AT_ONCE]
-        ]
-        graph.write("log/save_pieces", pieces=rows)
+    rows, size = [], 0
+    for piece in pieces:
+        rows.append(_row(piece, parts.get(piece.id, HISTORIES.empty_table()), mark))
+        size += len(rows[-1]["data"] or b"")
+        if size >= BYTES_AT_ONCE or piece is pieces[-1]:
+            graph.write("log/save_pieces", pieces=rows)
+            rows, size = [], 0
 
 
 def forget_users(transaction: Transaction, user_ids: Collection[str]) -> None:
@@ -67,7 +69,7 @@ def without(histories: pa.Table, user_ids: pa.Array) -> pa.Table:
     return histories.filter(pc.invert(pc.is_in(histories["user_id"], user_ids)))
 
 
-def _row(piece: Piece, histories: pa.Table, mark: int | None) -> Mapping[str, object]:
+def _row(piece: Piece, histories: pa.Table, mark: int | None) -> Mapping[str, Any]:
     same = piece.mark is not None and histories.equals(piece.histories)
     return {
         "id": piece.id,

@@ -1,4 +1,4 @@
-"""The service's scheduled fits. Each runs in a process of its own, below the workers' priority."""
+"""The service's scheduled fits. Each runs in a process of its own, on one core and at a low priority."""
 
 import logging
 import multiprocessing
@@ -78,5 +78,5 @@ def _refit(address: Address, settings: Settings) -> None:
             if not is_due(graph, settings):
                 return
         config = settings.methods(read_settings(graph))
-        result = run_fit(graph, config, retention_days=settings.retention_days)
+        result = run_fit(graph, config, retention_days=settings.retention_days, cores=1)
     logger.info("Fitted model %s in %.1f s", result.version, result.seconds)

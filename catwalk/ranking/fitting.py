@@ -1,11 +1,14 @@
 """Fit `auto` to a shop."""
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable
+from functools import partial
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from catwalk.cores import side_by_side
 from catwalk.ranking.baskets import Baskets
 from catwalk.ranking.config import RankingConfig
 from catwalk.ranking.engine import Engine, Report
@@ -15,7 +18,7 @@ from catwalk.ranking.learning.links import fit_links
 from catwalk.ranking.learning.practice import Practice
 from catwalk.ranking.past import Past
 from catwalk.ranking.repeats import Repeats
-from catwalk.ranking.sheet import Panel
+from catwalk.ranking.sheet import Panel, Sheet
 from catwalk.ranking.signals import Signals
 from catwalk.ranking.sources.likeness import Likeness
 from catwalk.ranking.sources.popularity import Popularity
@@ -23,7 +26,7 @@ from catwalk.ranking.words import Words
 from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.events import DAY, EventLog
 from catwalk.shop.pulse import span_of
-from catwalk.shop.replay import next_item_cases, replay
+from catwalk.shop.replay import Case, next_item_cases, replay
 
 MOST_EVENTS = 8_000_000
 """Of a longer log, only about this many of the newest events are learnt from."""
@@ -37,23 +40,29 @@ Span = tuple[int, int]
 
 
 def fit_engine(
-    log: EventLog, catalogue: Catalogue, config: RankingConfig, previous: Engine | None = None
+    log: EventLog, catalogue: Catalogue, config: RankingConfig, previous: Engine | None = None, cores: int = 1
 ) -> Engine:
     """Fit the signals to the whole log, and the ranker too unless that of `previous` is still fresh."""
-    # One thread makes the sums come out the same on every run, and leaves the other cores to the service.
+    # One thread for each sum makes it come out the same on every run.
     with threadpool_limits(1):
         recent, words, size = _newest(log), Words.of(catalogue), config.candidates
         past = Past.of(recent, len(catalogue))
-        signals = fit_signals(past, catalogue, words)
+        fit_whole = partial(fit_signals, past, catalogue, words)
 
         def fit_panel(earlier: EventLog) -> Panel:
             return fit_signals(Past.of(earlier, len(catalogue)), catalogue, words).panel
 
         if previous and _is_fresh(previous, log, config):
-            ranker, report = previous.ranker, previous.report
+            signals, ranker, report = fit_whole(), previous.ranker, previous.report
         else:
-            practice = rehearse(recent, catalogue, windows(recent), fit_panel, size)
-            chosen, ranker, ndcg = hold_contest(practice, signals.panel)
+            rehearsals = [
+                partial(rehearse, recent, catalogue, span, fit_panel, size) for span in windows(recent)
+            ]
+            tasks: list[Callable[[], Any]] = [*rehearsals, fit_whole]
+            *rehearsed, signals = side_by_side(tasks, cores)
+            practice = Practice.of([*chain(*rehearsed)])
+            del rehearsed
+            chosen, ranker, ndcg = hold_contest(practice, signals.panel, cores)
             report = Report(chosen, ndcg, practice.asked, log.newest, len(log))
         span = span_of(recent.at, log.newest)
         return Engine(signals, ranker, Repeats.fit(past), Baskets.fit(past), size, span, report)
@@ -66,16 +75,14 @@ def fit_signals(past: Past, catalogue: Catalogue, words: Words) -> Signals:
 
 
 def rehearse(
-    log: EventLog, catalogue: Catalogue, spans: Sequence[Span], fit: Callable[[EventLog], Panel], size: int
-) -> Practice:
-    """Replay each span's cases through sources that are fitted on what came before it."""
-    rehearsed = []
-    for start, stop in spans:
-        if cases := next_item_cases(log, start, stop, WINDOW_CASES):
-            panel = fit(log.before(start))
-            for case, query in zip(cases, replay(log, catalogue, cases, size, lag=PULSE_LAG), strict=True):
-                rehearsed.append((case, panel.choose(panel.request(query), query.allowed, size)))
-    return Practice.of(rehearsed)
+    log: EventLog, catalogue: Catalogue, span: Span, fit: Callable[[EventLog], Panel], size: int
+) -> list[tuple[Case, Sheet]]:
+    """Replay a span's cases through sources that are fitted on what came before it."""
+    if not (cases := next_item_cases(log, *span, WINDOW_CASES)):
+        return []
+    panel, queries = fit(log.before(span[0])), replay(log, catalogue, cases, size, lag=PULSE_LAG)
+    sheets = (panel.choose(panel.request(query), query.allowed, size) for query in queries)
+    return list(zip(cases, sheets, strict=True))
 
 
 def windows(log: EventLog) -> list[Span]:

@@ -36,7 +36,7 @@ class Shopper:
 
     @classmethod
     def of(cls, history: History, now: int) -> Self:
-        return cls(*_read(history.item, history.kind, history.at, now))
+        return cls(*read_history(history.item, history.kind, history.at, now))
 
 
 @compiled
@@ -73,7 +73,7 @@ def _interests(item: Ints, kind: Ints) -> tuple[Ints, Ints, Ints]:
 
 
 @compiled
-def _read(item: Ints, kind: Ints, at: Ints, now: int) -> tuple[Ints, Floats, Ints, Floats, int]:
+def read_history(item: Ints, kind: Ints, at: Ints, now: int) -> tuple[Ints, Floats, Ints, Floats, int]:
     item, kind, at = item[-EVENTS_READ:], kind[-EVENTS_READ:], at[-EVENTS_READ:]
     events, places, items = _interests(item, kind)
     weights = np.zeros((len(items), VIEWS), np.float32)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from catwalk.arrays import Floats, Ints, compiled
+from catwalk.arrays import Floats, Ints, compiled, compiled_long
 
 SEED_MASK = 2**63 - 1
 
@@ -16,7 +16,7 @@ def uniform(seed: int, draw: int) -> float:
     return float(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(11))) * 2.0**-53
 
 
-@compiled
+@compiled_long
 def running_shares(starts: Ints, weights: Floats) -> Floats:
     """Each item's weights summed along its edges, as shares. The last one is exactly 1."""
     shares = np.empty(len(weights), np.float32)

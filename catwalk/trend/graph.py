@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from catwalk.arrays import Floats, Ints, compiled
+from catwalk.arrays import Floats, Ints, compiled_long
 from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.events import DAY, EventLog, Kind
 from catwalk.trend.config import TrendConfig
@@ -122,7 +122,7 @@ def _strongest_first(bounds: Ints, strength: Floats, cap: int) -> Ints:
     return np.concatenate([np.zeros(0, np.int64), *kept])
 
 
-@compiled
+@compiled_long
 def _daily_pairs(user: Ints, item: Ints, day: Ints, group: Ints, n_days: int, longest: int) -> Ints:
     """One key of (source, target, day) for each shopper who made that transition on that day.
 
@@ -150,7 +150,7 @@ def _daily_pairs(user: Ints, item: Ints, day: Ints, group: Ints, n_days: int, lo
     return keys[:found]
 
 
-@compiled
+@compiled_long
 def _strongest_days(keys: Ints, n_days: int, fading: float) -> tuple[Ints, Ints, Ints]:
     """For each edge among the sorted keys, the count and the day that weigh most now."""
     edges = np.empty(len(keys), np.int64)

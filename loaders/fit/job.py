@@ -1,18 +1,22 @@
 """Fit, write what analysts see, and then move the one pointer that workers follow."""
 
 import logging
+import os
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from catwalk.config import ModelConfig
 from catwalk.errors import LackingError
 from catwalk.fitting import fit_model
 from catwalk.shop.calendar import Calendar
-from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.events import DAY
+from catwalk.taste.model import TrendTaste
+from catwalk.trend.graph import TrendGraph
 from cypher.bought_with import publish_bought_with
+from cypher.changes import Changes
 from cypher.clusters import publish_clusters
 from cypher.graph import Graph
 from cypher.items import read_catalogue
@@ -21,6 +25,7 @@ from cypher.models import (
     Fitted,
     fit_lock,
     list_models,
+    mark_drawn,
     read_fit_clock,
     read_model,
     serve_model,
@@ -35,6 +40,9 @@ from cypher.trend import publish_transitions
 REUSE_FROM_EVENTS = 1_000_000
 """A shop this large keeps its last model's slowly ageing parts. A smaller one is fitted afresh."""
 
+CORES = min(os.cpu_count() or 1, 4)
+"""No part of a fit splits further, and each core needs memory of its own."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -47,36 +55,75 @@ class FitResult:
     seconds: float
 
 
+class _Writers:
+    """Writing mostly waits for Neo4j, so it goes on beside the fit, unless that must keep to one core."""
+
+    def __init__(self, graph: Graph, cores: int) -> None:
+        self._graph, self._waits = graph, cores == 1
+        self._beside = ThreadPoolExecutor(1)
+        self._changes: dict[str, Future[Changes]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._beside.shutdown(cancel_futures=True)
+
+    def start(self, kind: str, publish: Callable[..., Changes], *arguments: object) -> None:
+        self._changes[kind] = self._beside.submit(publish, self._graph, *arguments)
+        if self._waits:
+            self._changes[kind].result()
+
+    def written(self) -> dict[str, int]:
+        return {kind: changes.result().total for kind, changes in self._changes.items()}
+
+
 def run_fit(
-    graph: Graph, config: ModelConfig, *, full: bool = False, retention_days: int | None = None
+    graph: Graph,
+    config: ModelConfig,
+    *,
+    full: bool = False,
+    retention_days: int | None = None,
+    cores: int = CORES,
 ) -> FitResult:
-    """Safe to kill at any point: the served model stays whole, and the next run writes what is missing."""
-    with fit_lock(graph) as still_locked:
+    """Safe to kill at any point: the served model stays whole, and the next run writes what is missing.
+
+    With one core, the fit and Neo4j take turns, and so need only one between them.
+    """
+    with fit_lock(graph) as still_locked, _Writers(graph, cores) as writers:
         began, started = read_fit_clock(graph).now, time.monotonic()
         written = {}
         if retention_days:
             written["expired events"] = drop_events_before(graph, began - retention_days * DAY)
         logger.info("Reading the events")
-        log, _ = read_log(graph, keep=True)
+        log = read_log(graph, keep=True, cores=cores)[0]
         catalogue = read_catalogue(graph).catalogue
         calendar = Calendar.of(log)
         log = calendar.in_shop_time(log)
-        served = served_model(graph)
-        reusable = served if len(log) >= REUSE_FROM_EVENTS and not full else None
-        previous = read_model(graph, reusable.version).model if reusable else None
+        served = served_model(graph) if len(log) >= REUSE_FROM_EVENTS and not full else None
+        last = read_model(graph, served.version) if served else None
+        drawn = (last.model.trend, last.calendar) if last and served and served.drawn else None
+        mark_drawn(graph, None)
+
+        def publish(part: TrendGraph | TrendTaste) -> None:
+            if isinstance(part, TrendGraph):
+                writers.start("NEXT", publish_transitions, part, calendar, drawn)
+            else:
+                writers.start("cluster", publish_clusters, part, catalogue)
+
         logger.info("Fitting %s events and %s items", f"{len(log):,}", f"{len(catalogue):,}")
-        # These need no model, and mostly wait for Neo4j, so they are written while it is being fitted.
-        with ThreadPoolExecutor(1) as beside:
-            styles = beside.submit(publish_learnt_styles, graph, log, catalogue, config.outfits)
-            similar = beside.submit(publish_similar, graph, catalogue, config.catalog)
-            fitted = Fitted(fit_model(log, catalogue, config, previous), calendar)
-        report = {"events": len(log), "shoppers": log.n_users, "items": len(catalogue), **_describe(fitted)}
+        writers.start("style", publish_learnt_styles, log, catalogue, config.outfits)
+        writers.start("SIMILAR", publish_similar, catalogue, config.catalog)
+        model = fit_model(log, catalogue, config, last.model if last else None, cores=cores, on_part=publish)
         logger.info("Writing the graph")
-        written |= _publish(graph, fitted, catalogue)
-        written |= {"style": styles.result().total, "SIMILAR": similar.result().total}
+        writers.start("BOUGHT_WITH", publish_bought_with, model.engine.baskets)
+        fitted = Fitted(model, calendar)
+        report = {"events": len(log), "shoppers": log.n_users, "items": len(catalogue), **_describe(fitted)}
         version = store_model(graph, fitted, report)
+        written |= writers.written()
         still_locked()
         serve_model(graph, version, began)
+        mark_drawn(graph, version)
     return FitResult(version, report, written, time.monotonic() - started)
 
 
@@ -90,7 +137,11 @@ def roll_back(graph: Graph) -> int:
             raise LackingError("There is no earlier model to go back to. Catwalk keeps one.")
         fitted = read_model(graph, earlier)
         serve_model(graph, earlier)
-        _publish(graph, fitted, read_catalogue(graph).catalogue)
+        mark_drawn(graph, None)
+        publish_transitions(graph, fitted.model.trend, fitted.calendar)
+        publish_clusters(graph, fitted.model.taste, read_catalogue(graph).catalogue)
+        publish_bought_with(graph, fitted.model.engine.baskets)
+        mark_drawn(graph, earlier)
     return earlier
 
 
@@ -103,13 +154,3 @@ def _describe(fitted: Fitted) -> dict[str, Any]:
         "validation_cases": validation.cases,
         "notes": fitted.model.taste.notes,
     }
-
-
-def _publish(graph: Graph, fitted: Fitted, catalogue: Catalogue) -> dict[str, int]:
-    model = fitted.model
-    changes = {
-        "NEXT": publish_transitions(graph, model.trend, fitted.calendar),
-        "cluster": publish_clusters(graph, model.taste, catalogue),
-        "BOUGHT_WITH": publish_bought_with(graph, model.engine),
-    }
-    return {kind: counts.total for kind, counts in changes.items()}

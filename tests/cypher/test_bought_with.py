@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 from catwalk.ranking.baskets import Baskets
 from catwalk.ranking.past import Past
 from catwalk.shop.events import EventLog, Kind
@@ -12,7 +10,7 @@ from cypher.items import write_items
 def publish(graph, baskets):
     lines = [(user, item, Kind.ORDER, 0) for user, basket in enumerate(baskets) for item in basket]
     past = Past.of(EventLog.of(*zip(*lines, strict=True)), 6)
-    return publish_bought_with(graph, SimpleNamespace(baskets=Baskets.fit(past)))
+    return publish_bought_with(graph, Baskets.fit(past))
 
 
 def edges(graph):

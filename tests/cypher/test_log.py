@@ -1,4 +1,5 @@
 import random
+import time
 
 import pytest
 
@@ -31,9 +32,9 @@ def reads(monkeypatch):
     """The users of each read, edge by edge; None for a read of everyone."""
     read_users, seen = log_module._read_users, []
 
-    def spy(graph, since):
-        histories = read_users(graph, since)
-        seen.append(since and sorted(histories["user_id"].to_pylist()))
+    def spy(graph, which, *rest):
+        histories = read_users(graph, which, *rest)
+        seen.append(None if "settled" in which else sorted(histories["user_id"].to_pylist()))
         return histories
 
     monkeypatch.setattr(log_module, "_read_users", spy)
@@ -60,7 +61,27 @@ def test_a_refit_reads_only_the_users_who_changed(graph, reads):
     read_log(graph, keep=True)
     write_events(graph, [event("b", "y", 1)])
     assert as_rows(graph) == [("a", "x", 0, 0), ("b", "x", 0, 0), ("b", "y", 0, 1000)]
-    assert reads == [None, ["b"]]
+    assert reads == [None, [], ["b"]]
+
+
+def test_a_user_who_changes_during_a_long_read_is_read_after_it_and_not_again(graph, reads, monkeypatch):
+    write_events(graph, [event(user, "x") for user in "abc"])
+    age(graph)
+    read_users = log_module._read_users
+
+    def read_then_click(graph, which, *rest):
+        histories = read_users(graph, which, *rest)
+        if "settled" in which:
+            write_events(graph, [event("b", "y", 1)])
+            time.sleep(0.01)
+        return histories
+
+    monkeypatch.setattr(log_module, "_read_users", read_then_click)
+    monkeypatch.setattr(log_module, "OVERLAP", 0)
+    monkeypatch.setattr(log_module, "USERS_AT_ONCE", 1)
+    assert read_log(graph, keep=True, cores=2)[0].user.tolist() == [0, 1, 1, 2]
+    assert len(as_rows(graph)) == 4
+    assert reads == [None, ["b"], []]
 
 
 def test_events_deleted_in_cypher_are_noticed(graph):

@@ -3,7 +3,7 @@ from datetime import date
 import numpy as np
 import pytest
 
-import cypher.trend
+import cypher.edges
 from catwalk.shop.calendar import Calendar
 from catwalk.shop.events import DAY, Kind
 from catwalk.shop.items import Item
@@ -101,7 +101,7 @@ def test_a_fit_that_stopped_half_way_is_put_right(shop, monkeypatch):
 
     trend, calendar = fitted(shop)
     with monkeypatch.context() as patch, pytest.raises(StopIteration):
-        patch.setattr(cypher.trend, "BATCH", 1)
+        patch.setattr(cypher.edges, "BATCH", 1)
         patch.setattr(shop, "write", write_until_killed)
         publish_transitions(shop, trend, calendar)
     assert len(weights(shop)) == 2

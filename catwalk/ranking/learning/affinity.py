@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from catwalk.arrays import Floats, Ints, compiled
+from catwalk.arrays import Floats, Ints, compiled_long
 from catwalk.ranking.learning.examples import Examples
 from catwalk.ranking.past import Past
 from catwalk.ranking.shopper import CONTEXT, VIEWS
@@ -66,10 +66,12 @@ class _Network:
 
     def gradients(self, examples: Examples, batch: Ints) -> tuple[Floats, ...]:
         """One pass forward and back. The order is that of `parameters`."""
-        vectors, history, targets = self.vectors(), examples.history[batch], examples.targets[batch]
-        pool = _pool(history, examples.weights)
-        kept = (self.rng.random((BATCH, POOLED), np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
-        views = np.hstack(np.split(pool @ vectors, VIEWS)) * kept
+        vectors, targets = self.vectors(), (examples.targets.indptr, examples.targets.indices)
+        history = batch, examples.starts, examples.seen
+        kept = (self.rng.random((BATCH, POOLED), np.float32) > DROPOUT) * np.float32(1 / (1 - DROPOUT))
+        views = np.zeros((BATCH, POOLED), np.float32)
+        _pool(*history, examples.weights, vectors, views, False)
+        views *= kept
         constant, age = np.ones((BATCH, 1), np.float32), np.log1p(examples.age[batch, None] / 14)
         inputs = np.hstack([views, examples.context[batch], constant, age])
         active = np.maximum(inputs @ self.hidden, 0)
@@ -78,32 +80,52 @@ class _Network:
 
         error = wish @ vectors.T
         np.exp(error.clip(-30, 30, out=error), out=error)
-        seen, wanted = (history.indptr, history.indices), (targets.indptr, targets.indices)
-        _softmax_error(error, examples.demand, examples.period[batch], *seen, *wanted)
+        _softmax_error(error, examples.demand, examples.period, *history, *targets)
 
         to_wish = error @ vectors
         to_units = to_wish @ self.output.T
         to_hidden = to_units[:, AGE + 1 :] * (active > 0)
         to_views = (to_units[:, :POOLED] + to_hidden @ self.hidden[:POOLED].T) * kept
-        to_vectors = error.T @ wish + pool.T @ np.vstack(np.split(to_views, VIEWS, axis=1))
+        to_vectors = np.zeros_like(vectors)
+        _pool(*history, examples.weights, to_vectors, to_views, True)
+        to_vectors += error.T @ wish
         return to_vectors, self.holders @ to_vectors, inputs.T @ to_hidden, units.T @ to_wish
 
 
-def _pool(history: csr_array, weights: Floats) -> csr_array:
-    """The matrix that sums item vectors into views. Its rows go view by view, each with the whole batch."""
-    starts = np.append(history.indptr[:-1] + history.nnz * np.arange(VIEWS)[:, None], VIEWS * history.nnz)
-    entries = weights[history.data].T.ravel(), np.tile(history.indices, VIEWS), starts
-    return csr_array(entries, shape=(VIEWS * BATCH, history.shape[1]))
+@compiled_long
+def _pool(
+    batch: Ints, starts: Ints, seen: Ints, weights: Floats, vectors: Floats, views: Floats, back: bool
+) -> None:
+    """Add each history's weighted item vectors to its views or, going `back`, its views to the vectors."""
+    for view in range(VIEWS):
+        for row in range(len(batch)):
+            pooled = views[row, view * SIZE :]
+            for entry in range(starts[batch[row]], starts[batch[row] + 1]):
+                weight, item = weights[entry, view], np.uint32(seen[entry])
+                if weight and back:
+                    for d in range(vectors.shape[1]):
+                        vectors[item, d] += weight * pooled[d]
+                elif weight:
+                    for d in range(vectors.shape[1]):
+                        pooled[d] += weight * vectors[item, d]
 
 
-@compiled
+@compiled_long
 def _softmax_error(
-    odds: Floats, demand: Floats, period: Ints, seen_starts: Ints, seen: Ints, starts: Ints, targets: Ints
+    odds: Floats,
+    demand: Floats,
+    period: Ints,
+    batch: Ints,
+    seen_starts: Ints,
+    seen: Ints,
+    starts: Ints,
+    targets: Ints,
 ) -> None:
     """Turn each row of exp(affinity) into the loss's gradient: predicted shares minus true ones."""
     for row in range(len(odds)):
-        shares, usual, wanted = odds[row], demand[period[row]], targets[starts[row] : starts[row + 1]]
-        for item in seen[seen_starts[row] : seen_starts[row + 1]]:
+        k = batch[row]
+        shares, usual, wanted = odds[row], demand[period[k]], targets[starts[k] : starts[k + 1]]
+        for item in seen[seen_starts[k] : seen_starts[k + 1]]:
             shares[item] = 0
         for item in wanted:
             # The example's own touch is part of the demand, and would give the answer away.
@@ -116,7 +138,7 @@ def _softmax_error(
             shares[item] -= 1 / weight
 
 
-@compiled
+@compiled_long
 def _adam(values: Floats, gradient: Floats, mean: Floats, square: Floats, rate: float, step: int) -> None:
     stride, keep = np.float32(rate * np.sqrt(1 - 0.99**step) / (1 - 0.9**step)), np.float32(1 - rate * DECAY)
     for k in range(len(values)):

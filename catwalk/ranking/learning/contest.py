@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
 import numpy as np
 
-from catwalk.arrays import Floats, Mask
+from catwalk.arrays import Floats, Ints, Mask
+from catwalk.cores import side_by_side
 from catwalk.ranking.learning.blend import fit_blend
 from catwalk.ranking.learning.practice import Practice
 from catwalk.ranking.learning.trees import as_arrays, grow
@@ -24,7 +26,7 @@ def prior_of(panel: Panel) -> Floats:
     return np.array([weight for source in panel.sources for weight in source.signals.values()], np.float32)
 
 
-def hold_contest(practice: Practice, panel: Panel) -> tuple[str, Ranker, dict[str, float]]:
+def hold_contest(practice: Practice, panel: Panel, cores: int = 1) -> tuple[str, Ranker, dict[str, float]]:
     """The winner's name, the winner, and each one's mean NDCG on shoppers that it did not learn from.
 
     A small shop takes turns, so that every case is judged. The winner then learns from them all.
@@ -33,6 +35,20 @@ def hold_contest(practice: Practice, panel: Panel) -> tuple[str, Ranker, dict[st
     if len(practice) < FEWEST_CASES or len(shoppers) < FOLDS:
         return BLEND, Ranker(prior_of(panel)), {}
     fold = np.random.default_rng(0).permutation(len(shoppers))[shopper] % FOLDS
+    finalists, ndcg, learnt = _contenders(practice, panel), dict[str, float](), dict[str, Ranker]()
+    # The blend or the ranker nearly always wins, so a spare core need not wait for the scores.
+    side_by_side(
+        [
+            lambda: ndcg.update(_judge(practice, panel, fold)),
+            lambda: learnt.update(islice(finalists, 2 if cores > 1 else 0)),
+        ],
+        cores,
+    )
+    chosen = max(ndcg, key=ndcg.__getitem__)
+    return chosen, next(ranker for name, ranker in chain(learnt.items(), finalists) if name == chosen), ndcg
+
+
+def _judge(practice: Practice, panel: Panel, fold: Ints) -> dict[str, float]:
     results: defaultdict[str, list[float]] = defaultdict(list)
     for turn in range(FOLDS):
         held_out = practice.of_cases(fold == turn)
@@ -40,9 +56,7 @@ def hold_contest(practice: Practice, panel: Panel) -> tuple[str, Ranker, dict[st
             results[name] += held_out.ndcg(scores_of(ranker, held_out)).tolist()
         if len(results[BLEND]) >= ENOUGH_TO_JUDGE:
             break
-    ndcg = {name: float(np.mean(values)) * len(practice) / practice.asked for name, values in results.items()}
-    chosen = max(ndcg, key=ndcg.__getitem__)
-    return chosen, next(ranker for name, ranker in _contenders(practice, panel) if name == chosen), ndcg
+    return {name: float(np.mean(values)) * len(practice) / practice.asked for name, values in results.items()}
 
 
 def scores_of(ranker: Ranker, practice: Practice) -> Floats:

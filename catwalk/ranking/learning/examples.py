@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from catwalk.arrays import Floats, Ints
+from catwalk.arrays import Floats, Ints, compiled_long
 from catwalk.ranking.past import Past
-from catwalk.ranking.shopper import CONTEXT, VIEWS, Shopper
-from catwalk.shop.events import DAY, History
+from catwalk.ranking.shopper import CONTEXT, EVENTS_READ, VIEWS, read_history
+from catwalk.shop.events import DAY
 
 MOST_EXAMPLES = 250_000
 HALF_LIFE = 45
@@ -17,14 +17,16 @@ USUAL_BREADTH = 10
 """A day on which a shopper takes in more items, as crawlers and resellers do, is learnt from less often."""
 PERIOD = 7 * DAY
 MOST_PERIODS = 100
+BLOCK = 4096
 
 
 @dataclass(frozen=True)
 class Examples:
     """Items are places in the network's head."""
 
-    history: csr_array
-    """Examples by items. Each stored value is a row of `weights`."""
+    starts: Ints
+    """Example k's history is `seen[starts[k]:starts[k + 1]]`, with a row of `weights` for each item."""
+    seen: Ints
     weights: Floats
     context: Floats
     targets: csr_array
@@ -48,7 +50,7 @@ class Examples:
         cells = moments.searchsorted(moment[wanted]), places[log.item[wanted]]
         period = np.minimum((log.newest - log.at) // PERIOD, MOST_PERIODS - 1)
         return cls(
-            *_histories(past, moments, size, places),
+            *_histories(past, moments, places),
             targets=csr_array((np.ones(len(wanted), bool), cells), shape=(len(moments), size)),
             age=past.age[moments],
             chance=_chance(past, moments),
@@ -75,17 +77,43 @@ def _demand(period: Ints, place: Ints, size: int) -> Floats:
     return smooth.astype(np.float32)
 
 
-def _histories(past: Past, moments: Ints, size: int, places: Ints) -> tuple[csr_array, Floats, Floats]:
-    log = past.log
-    shoppers = [
-        Shopper.of(History(log.item[start:stop], log.kind[start:stop], log.at[start:stop]), now)
-        for start, stop, now in zip(
-            log.starts[log.user[moments]].tolist(), moments.tolist(), log.at[moments].tolist(), strict=True
-        )
-    ]
-    place = places[np.concatenate([log.item[:0], *(shopper.items for shopper in shoppers)])]
-    weights = np.concatenate([np.zeros((0, VIEWS), np.float32), *(shopper.weights for shopper in shoppers)])
-    context = np.array([shopper.context for shopper in shoppers], np.float32).reshape(-1, len(CONTEXT))
-    known = np.flatnonzero(place >= 0)
-    starts = known.searchsorted(np.cumsum([0, *(len(shopper.items) for shopper in shoppers)]))
-    return csr_array((known, place[known], starts), shape=(len(shoppers), size)), weights, context
+def _histories(past: Past, moments: Ints, places: Ints) -> tuple[Ints, Ints, Floats, Floats]:
+    log, blocks = past.log, []
+    for block in np.split(moments, range(BLOCK, len(moments), BLOCK)):
+        opens = log.starts[log.user[block]]
+        sizes, context = np.zeros(len(block), np.int64), np.empty((len(block), len(CONTEXT)), np.float32)
+        room = np.minimum(block - opens, EVENTS_READ).sum()
+        seen, weights = np.empty(room, np.int32), np.empty((room, VIEWS), np.float32)
+        _read_histories(log.item, log.kind, log.at, opens, block, places, sizes, seen, weights, context)
+        blocks.append((sizes, seen[: sizes.sum()].copy(), weights[: sizes.sum()].copy(), context))
+    sizes, seen, weights, context = map(np.concatenate, zip(*blocks, strict=True))
+    return np.append(0, sizes.cumsum()), seen, weights, context
+
+
+@compiled_long
+def _read_histories(
+    item: Ints,
+    kind: Ints,
+    at: Ints,
+    opens: Ints,
+    moments: Ints,
+    places: Ints,
+    sizes: Ints,
+    seen: Ints,
+    weights: Floats,
+    context: Floats,
+) -> None:
+    """Fill the last four arrays. A shopper's events from `opens[k]` up to `moments[k]` are a history."""
+    filled = 0
+    for k in range(len(moments)):
+        start, stop = opens[k], moments[k]
+        items, views, _, facts, _ = read_history(item[start:stop], kind[start:stop], at[start:stop], at[stop])
+        for fact in range(len(facts)):
+            context[k, fact] = facts[fact]
+        for place in range(len(items)):
+            if places[items[place]] >= 0:
+                seen[filled] = places[items[place]]
+                for view in range(VIEWS):
+                    weights[filled, view] = views[place, view]
+                sizes[k] += 1
+                filled += 1

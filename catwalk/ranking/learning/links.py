@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.sparse import csr_array
 
-from catwalk.arrays import Floats, Ints, Mask, compiled
+from catwalk.arrays import Floats, Ints, Mask, compiled, compiled_long
 from catwalk.ranking.past import Past
 from catwalk.ranking.shortlist import shortlist
 from catwalk.ranking.sources.links import (
@@ -120,7 +120,7 @@ def _pair(events: Events, e: int, sums: Floats, met: Ints, count: int) -> int:
     return count
 
 
-@compiled
+@compiled_long
 def _count(
     events: Events,
     by_time: Ints,

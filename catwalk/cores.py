@@ -1,0 +1,18 @@
+"""Parts of a fit that need nothing from each other, on several cores."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+def side_by_side(tasks: Iterable[Callable[[], Result]], cores: int) -> list[Result]:
+    """Each task's result, in order. They start in that order, so no result depends on `cores`."""
+    if cores == 1:
+        return [task() for task in tasks]
+    pool = ThreadPoolExecutor(cores)
+    try:
+        return list(pool.map(lambda task: task(), tasks))
+    finally:
+        pool.shutdown(cancel_futures=True)

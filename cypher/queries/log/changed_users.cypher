@@ -1,0 +1,4 @@
+// The ids of the users who changed at or after $since.
+MATCH (user:User) USING INDEX user:User(changed)
+WHERE user.changed >= $since AND user.id IS :: STRING NOT NULL
+RETURN user.id AS id
