@@ -10,7 +10,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from urllib.request import urlopen
+
+import psutil
 
 from cypher.graph import Address
 from cypher.local.configuration import plain_environment
@@ -39,6 +42,21 @@ class Run:
 class Service:
     url: str
     pid: int
+    seconds: float
+    """From its start until it was ready."""
+    log_file: Path
+
+    def log(self) -> str:
+        return self.log_file.read_text()
+
+    def workers(self) -> list[psutil.Process]:
+        port = int(self.url.rpartition(":")[2])
+        children = psutil.Process(self.pid).children()
+        return [child for child in children if any(c.laddr.port == port for c in _connections(child))]
+
+    def worker_mb(self) -> float:
+        """What the largest worker holds."""
+        return max(worker.memory_info().rss for worker in self.workers()) / 2**20
 
 
 @dataclass(frozen=True)
@@ -72,13 +90,22 @@ class BenchShop:
             yield service
 
     @contextmanager
+    def request_floor(self) -> Iterator[Service]:
+        with self.listening([sys.executable, Path(__file__).with_name("request_floor.py")]) as floor:
+            yield floor
+
+    @contextmanager
     def listening(self, command: Sequence[str | Path]) -> Iterator[Service]:
         """Run a server that takes `--port` and answers `/readyz`."""
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-        url = f"http://127.0.0.1:{port}"
+        url, began, log_file = (
+            f"http://127.0.0.1:{port}",
+            time.perf_counter(),
+            self.home / f"served-{port}.log",
+        )
         with (
-            (self.home / "served.log").open("ab") as log,
+            log_file.open("wb") as log,
             subprocess.Popen(
                 [*command, "--port", str(port)], cwd=self.home, env=self.environment, stdout=log, stderr=log
             ) as process,
@@ -86,9 +113,9 @@ class BenchShop:
             try:
                 while not _is_ready(url):
                     if process.poll() is not None:
-                        raise RuntimeError(f"The server ended:\n{Path(log.name).read_text()[-2000:]}")
+                        raise RuntimeError(f"The server ended:\n{log_file.read_text()[-2000:]}")
                     time.sleep(0.2)
-                yield Service(url, process.pid)
+                yield Service(url, process.pid, time.perf_counter() - began, log_file)
             finally:
                 process.terminate()
 
@@ -105,6 +132,12 @@ def bench_shop(home: Path | None = None) -> Iterator[BenchShop]:
             yield BenchShop(Path(scratch), server.start())
         finally:
             server.stop()
+
+
+def _connections(process: psutil.Process) -> list[Any]:
+    with suppress(psutil.Error):  # A refit's process may just have ended.
+        return process.net_connections()
+    return []
 
 
 def _is_ready(url: str) -> bool:

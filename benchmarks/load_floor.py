@@ -1,7 +1,7 @@
 """The load floor: the least that writing events to Neo4j can cost, with nothing parsed or checked.
 
-One thread unwinds 20,000 rows, matches user and item by id, and creates an edge with one property. It
-has labels of its own, so it can share a server, and so a warmed Java, with the load that it is set beside.
+One thread unwinds 20,000 rows, matches user and item by id, and creates an edge with one property. Java
+is warmed first, on other labels.
 """
 
 import time

@@ -1,7 +1,7 @@
 """The request floor: the least that a Flask service on Neo4j can do for a shopper, with no recommending.
 
 It takes the same two calls as Catwalk. Its clicks are bare edges in the shop's graph, so give it a
-throwaway shop.
+throwaway shop, or delete them afterwards: their keys are negative, as Catwalk's never are.
 """
 
 import argparse
@@ -45,7 +45,7 @@ def create_app() -> Flask:
     @app.post("/v1/events")
     def click() -> dict[str, Any]:
         with driver.session(database="neo4j") as session:
-            session.run(CLICK, request.get_json()["events"][0], key=random.getrandbits(63)).consume()
+            session.run(CLICK, request.get_json()["events"][0], key=~random.getrandbits(63)).consume()
         return {}
 
     return app

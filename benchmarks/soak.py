@@ -58,8 +58,7 @@ def main(minutes: float, rate: int, refit_minutes: float) -> None:
         requests = with_writes(draw_touches(shop.address), any_call)
         with shop.serving("--refit") as service:
             time.sleep(20)
-            parent = psutil.Process(service.pid)
-            processes = [parent, *(child for child in parent.children() if child.net_connections())]
+            processes = [psutil.Process(service.pid), *service.workers()]
             samples, statuses, started = [], Counter(), time.monotonic()
             for sent in range(int(minutes * 60 * rate)):
                 if (elapsed := time.monotonic() - started) > minutes * 60:

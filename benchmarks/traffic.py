@@ -41,6 +41,10 @@ class Request:
     def post(cls, path: str, body: Mapping[str, Any]) -> Self:
         return cls("POST", path, json.dumps(body))
 
+    @classmethod
+    def delete(cls, path: str, **parameters: Any) -> Self:
+        return cls("DELETE", cls.get(path, **parameters).target)
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -85,7 +89,7 @@ def drive(url: str, key: str, requests: Sequence[Request], clients: int, seconds
     """Send the requests round and round from a random start, each client as fast as it is answered."""
     start = random.randrange(len(requests))
     with NamedTemporaryFile() as file:
-        file.writelines(_on_the_wire(url, key, request) for request in (*requests[start:], *requests[:start]))
+        file.writelines(on_the_wire(url, key, one) + b"\0" for one in (*requests[start:], *requests[:start]))
         file.flush()
         options = [
             "--threads",
@@ -113,7 +117,7 @@ def warm(url: str, key: str, requests: Sequence[Request], seconds: int = 30) -> 
     drive(url, key, requests, CLIENTS, seconds)
 
 
-def _on_the_wire(url: str, key: str, request: Request) -> bytes:
+def on_the_wire(url: str, key: str, request: Request) -> bytes:
     body = request.body.encode()
     head = [
         f"{request.method} {request.target} HTTP/1.1",
@@ -122,4 +126,4 @@ def _on_the_wire(url: str, key: str, request: Request) -> bytes:
     ]
     if body:
         head += ["Content-Type: application/json", f"Content-Length: {len(body)}"]
-    return "\r\n".join([*head, "", ""]).encode() + body + b"\0"
+    return "\r\n".join([*head, "", ""]).encode() + body

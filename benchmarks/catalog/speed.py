@@ -16,7 +16,6 @@ import numpy as np
 from benchmarks.bench_shop import BenchShop, bench_shop
 from benchmarks.catalog.tastes import plant
 from benchmarks.fashion.products import enlarged, folder_argument, read_products
-from benchmarks.floors import request_floor
 from benchmarks.traffic import Request, drive, warm
 from catwalk.catalog.config import CatalogConfig
 from catwalk.shop.catalogue import Catalogue
@@ -70,7 +69,7 @@ def main(folder: Path, times: int, seconds: int) -> None:
         plain, asks = (
             [Request.get(p, user_id=user) for user in users] for p in ("/v1/recommendations", "/v1/catalog")
         )
-        with request_floor(shop) as floor, shop.serving() as catwalk:
+        with shop.request_floor() as floor, shop.serving() as catwalk:
             first = first_requests(catwalk.url, shop, asks)
             runs = (floor.url, plain), (catwalk.url, asks)
             for url, requests in runs:

@@ -13,7 +13,6 @@ import click
 
 from benchmarks.bench_shop import BenchShop, bench_shop
 from benchmarks.fashion.products import FILE, MAPPING, folder_argument, query, read_products
-from benchmarks.floors import request_floor
 from benchmarks.traffic import Request, draw_touches, drive, warm, with_writes
 from catwalk.outfits.config import OutfitsConfig
 from catwalk.outfits.matching import complete_the_look
@@ -110,7 +109,7 @@ def requests(folder: Path, seconds: int, warm_up: int, home: Path | None) -> Non
             _stock(shop, folder)
         touches = draw_touches(shop.address)
         outfits = with_writes(touches, lambda touch: Request.get("/v1/outfits", **touch._asdict()))
-        with request_floor(shop) as floor, shop.serving() as catwalk:
+        with shop.request_floor() as floor, shop.serving() as catwalk:
             runs = ((floor.url, shop.key, with_writes(touches)), (catwalk.url, shop.key, outfits))
             for run in runs:
                 warm(*run, warm_up)
