@@ -11,7 +11,8 @@ import pyarrow as pa
 from benchmarks.bench_shop import bench_shop
 from benchmarks.quality.shops import Folders, Shop, arguments
 from catwalk.arrays import best
-from catwalk.catalog.audience import MEMORY, audience_scores, lookalikes
+from catwalk.catalog.audience import MEMORY, audience_scores
+from catwalk.catalog.kinship import kinship, lookalikes
 from catwalk.shop.events import DAY, Kind
 from catwalk.shop.items import Item
 from cypher.audience import find_candidates
@@ -39,9 +40,10 @@ def buyers_found(graph: Graph, shop: Shop, start: int, stop: int, most_items: in
         open_ = np.setdiff1d(
             np.flatnonzero(activity), past.user[(past.item == row) & (past.kind == Kind.ORDER)]
         )
-        candidates = find_candidates(graph, row, lookalikes(catalogue, row)[0])
+        kin = kinship(catalogue, row)
+        candidates = find_candidates(graph, row, lookalikes(kin))
         pool = np.isin(past.user, [numbers[user_id] for user_id in candidates.ids])
-        scores = audience_scores(past.where(pool & (past.at >= start - MEMORY)), catalogue, row)
+        scores = audience_scores(past.where(pool & (past.at >= start - MEMORY)), row, kin)
         chosen = {
             "audience": best(scores, np.sort([numbers[user_id] for user_id in candidates.open]), TOP),
             "most events": best(activity, open_, TOP),

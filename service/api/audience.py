@@ -8,7 +8,8 @@ from flask import Response
 from pydantic import BaseModel, Field
 
 from catwalk.arrays import best
-from catwalk.catalog.audience import MEMORY, audience_scores, lookalikes
+from catwalk.catalog.audience import MEMORY, audience_scores
+from catwalk.catalog.kinship import kinship, lookalikes
 from catwalk.errors import UnavailableError
 from catwalk.shop.calendar import Calendar
 from catwalk.shop.names import Id
@@ -53,12 +54,13 @@ def audience(shop: LiveShop, asked: AudienceAsked) -> Audience | Response:
 
 def _prospects(shop: LiveShop, row: int, n: int) -> list[Prospect]:
     """It reads thousands of histories, which may take longer than a shop's request is allowed."""
-    candidates = find_candidates(shop.graph, row, lookalikes(shop.catalogue, row)[0])
+    kin = kinship(shop.catalogue, row)
+    candidates = find_candidates(shop.graph, row, lookalikes(kin))
     ids, log = read_recent(shop.graph, candidates.ids, candidates.newest - MEMORY)
-    log = log.where(log.item < len(catalogue := shop.catalogue))
+    log = log.where(log.item < len(kin))
     if not len(log):
         return []
-    scores = audience_scores(Calendar.of(log).in_shop_time(log), catalogue, row)
+    scores = audience_scores(Calendar.of(log).in_shop_time(log), row, kin)
     open_ = [user_id in candidates.open for user_id in ids[: len(scores)]]
     chosen = best(scores, np.flatnonzero(np.array(open_) & (scores > 0)), n)
     return [Prospect(user_id=ids[user], score=float(f"{scores[user]:.6g}")) for user in chosen]
