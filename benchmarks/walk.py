@@ -16,14 +16,14 @@ import click
 import numpy as np
 from scipy.sparse import csr_array
 
-from catwalk.arrays import Floats, Ints
+from catwalk.arrays import Floats
 from catwalk.shop.calendar import Calendar
 from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.events import DAY, EventLog
 from catwalk.shop.items import CATEGORY, GENDER
 from catwalk.taste.config import TasteConfig
 from catwalk.taste.fitting import fit_trend_taste
-from catwalk.taste.walk import RESTART, visit_shares
+from catwalk.taste.walk import RESTART, Entrances, PersonalWalk
 from catwalk.trend.config import TrendConfig
 from catwalk.trend.graph import Transitions, build_trend_graph
 from loaders.simulated.shop import SimulatedShop
@@ -44,15 +44,19 @@ def walk(events: int) -> None:
     graph, config = build_trend_graph(log, catalogue, TrendConfig()), TasteConfig()
     model = fit_trend_taste(log, catalogue, graph, config)
     users = np.random.default_rng(0).choice(log.user, SHOPPERS).tolist()
-    tastes = [model.profile(log.history(user), log.newest).clusters[model.clusters.of_item] for user in users]
-    compare(graph.within, model.members, tastes, config.taste_weight)
+    tastes = [model.profile(log.history(user), log.newest).clusters for user in users]
+    compare(graph.within, model.entrances(graph.within), tastes, config.taste_weight)
 
 
-def compare(edges: Transitions, members: tuple[Ints, Ints], tastes: list[Floats], weight: float) -> None:
+def compare(edges: Transitions, entrances: Entrances, tastes: list[Floats], weight: float) -> None:
     """Taking turns is the harder case for the walk: each matrix pushes the graph out of the cache."""
-    steps, base = np.array([STEPS]), edges.matrix()
-    walks = [partial(visit_shares, edges, *members, steps, t, weight, seed) for seed, t in enumerate(tastes)]
-    matrices = [partial(iterate_matrix, base, taste, weight) for taste in tastes]
+    steps, base, allowed = np.array([STEPS]), edges.matrix(), np.ones(edges.n_items, bool)
+
+    def walk(seed: int, ratings: Floats) -> None:
+        PersonalWalk(edges, entrances, ratings, weight, allowed).visit_shares(steps, seed)
+
+    walks = [partial(walk, seed, ratings) for seed, ratings in enumerate(tastes)]
+    matrices = [partial(iterate_matrix, base, ratings[entrances.cluster_of], weight) for ratings in tastes]
     turns = [(cpu_seconds(walk), cpu_seconds(matrix)) for walk, matrix in zip(walks, matrices, strict=True)]
     alone = [cpu_seconds(walk) for walk in walks]
     in_turns, by_matrix = np.median(turns, axis=0)

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from catwalk.arrays import Floats, Ints, best
+from catwalk.arrays import Floats, Ints, Mask, best
 from catwalk.needs.activity import recent_activity
 from catwalk.needs.classifier import NeedClassifier
 from catwalk.needs.genders import gender_shares, split_by_gender
@@ -18,7 +18,7 @@ from catwalk.shop.query import NO_EVIDENCE, Query, Ranking, Reason
 from catwalk.taste.clusters import Clusters, Crowd
 from catwalk.taste.config import TasteConfig
 from catwalk.taste.ratings import RatingScale, shopper_ratings
-from catwalk.taste.walk import personal_incoming, visit_shares
+from catwalk.taste.walk import Entrances, PersonalWalk
 from catwalk.trend.graph import Transitions, TrendGraph
 from catwalk.trend.sections import Sections
 
@@ -66,6 +66,21 @@ class TrendTaste:
         items = np.lexsort((-self.activity, self.sections.of_item))
         return items, self.sections.of_item[items].searchsorted(np.arange(len(self.sections) + 1))
 
+    @cached_property
+    def _places(self) -> Ints:
+        """By item: its place among the members, which settles ties."""
+        return np.argsort(self.members[0]).astype(np.int32)
+
+    @cached_property
+    def _entered(self) -> list[tuple[Transitions, Entrances]]:
+        return []
+
+    def entrances(self, edges: Transitions) -> Entrances:
+        """Kept for the last graph, since a served model only ever meets one."""
+        if not self._entered or self._entered[0][0] is not edges:
+            self._entered[:] = [(edges, Entrances.of(edges, *self.members, self.clusters.of_item))]
+        return self._entered[0][1]
+
     def profile(self, history: History, now: int) -> Profile:
         items, ratings = shopper_ratings(history, len(self.activity), self.scale)
         own = np.bincount(self.clusters.of_item[items], ratings, len(self.clusters)).astype(np.float64)
@@ -79,45 +94,53 @@ class TrendTaste:
             raise ValueError("The trend graph and the taste model come from different catalogues.")
         profile = self.profile(query.history, query.now)
         ratings = profile.clusters if config.fill_ratings else profile.own_clusters
-        taste = ratings[self.clusters.of_item]
         taste_weight = config.taste_weight if config.personal_graph and ratings.any() else 0.0
         needy = config.category_need and profile.needs.any()
         need_weight = config.need_weight if needy else 0.0
         needs = need_weight * profile.needs
 
-        walked = (1 - need_weight) * self._walked(edges, query, taste, taste_weight, needs, config.steps)
-        scores = walked + needs[self.sections.of_item]
-        members = self.members[0]
-        candidates = members[(query.allowed[:n_items] & (scores > 0))[members]]
+        walk = PersonalWalk(edges, self.entrances(edges), ratings, taste_weight, query.allowed)
+        met, shares = self._walked(walk, needs, config.steps, query.seed)
+        items, walked = self._candidates(query, met, (1 - need_weight) * shares, needs)
+        scores = walked + needs[self.sections.of_item[items]]
+        scoring = np.flatnonzero(scores > 0)
         if config.gender_split:
-            top = split_by_gender(scores, candidates, self.gender, profile.genders, query.n)
+            places = split_by_gender(scores, scoring, self.gender[items], profile.genders, query.n)
         else:
-            top = best(scores, candidates, query.n)
+            places = best(scores, scoring, query.n)
 
-        by_need = scores[top] > 2 * walked[top]
+        top = items[places].astype(np.int32)
+        by_need = scores[places] > 2 * walked[places]
         trend = (1 - taste_weight) * edges.incoming[top]
-        by_taste = taste_weight * taste[top] * edges.in_degree[top] > trend
-        ranking = Ranking.of(top, scores[top], Reason.TRENDING)
+        by_taste = taste_weight * ratings[self.clusters.of_item[top]] * edges.in_degree[top] > trend
+        ranking = Ranking.of(top, scores[places], Reason.TRENDING)
         self._explain(ranking, query.history, profile, by_need.tolist(), by_taste.tolist())
         return ranking
 
-    def _walked(
-        self, edges: Transitions, query: Query, taste: Floats, taste_weight: float, needs: Floats, steps: int
-    ) -> Floats:
-        """r: an item's share of its section's visits, times that section's share of the incoming weight.
+    def _walked(self, walk: PersonalWalk, needs: Floats, steps: int, seed: int) -> tuple[Ints, Floats]:
+        """The items met, and r: the share of a section's visits, times its share of the incoming weight.
 
         Without the second factor, the items of a tiny section would lead every list.
         """
-        section, gender = self.sections.of_item, self.sections.gender
-        incoming = personal_incoming(edges, taste, taste_weight)
-        weight = np.bincount(section, incoming, len(needs))
         # Steps go where the list can come from, so a filter or a gender's places find enough items.
-        wanted = np.bincount(section, incoming * query.allowed[: len(section)], len(needs))
+        gender, wanted = self.sections.gender, walk.wanted
         of_gender = np.bincount(gender, wanted)[gender]
         effort = np.where(needs > 0, wanted > 0, wanted / np.where(of_gender > 0, of_gender, 1))
-        budget = np.ceil(steps * effort).astype(np.int64)
-        shares = visit_shares(edges, *self.members, budget, taste, taste_weight, query.seed)
-        return np.asarray(shares * (weight / (weight.sum() or 1))[section])
+        met, shares = walk.visit_shares(np.ceil(steps * effort).astype(np.int64), seed)
+        return met, shares * (walk.incoming / (walk.incoming.sum() or 1))[self.sections.of_item[met]]
+
+    def _candidates(self, query: Query, met: Ints, walked: Floats, needs: Floats) -> tuple[Ints, Floats]:
+        """The allowed items that can make the list, in the order of the members, with their walk's term.
+
+        Those that the walk missed score alike within a section, so only its first `n` have a chance.
+        """
+        (members, bounds), kept = self.members, query.allowed[met]
+        unmet = [
+            bounds[s] + _first_allowed(members[bounds[s] : bounds[s + 1]], query.allowed, query.n)
+            for s in np.flatnonzero(needs).tolist()
+        ]
+        places, source = np.unique(np.concatenate([self._places[met[kept]], *unmet]), return_index=True)
+        return members[places], np.append(walked[kept], np.zeros(sum(map(len, unmet))))[source]
 
     def _explain(
         self, ranking: Ranking, history: History, profile: Profile, by_need: list[bool], by_taste: list[bool]
@@ -138,3 +161,9 @@ class TrendTaste:
                 evidence = favourite.get(self.clusters.of_item.item(item), NO_EVIDENCE)
                 ranking.reasons[place] = Reason.SIMILAR_SHOPPERS if evidence == NO_EVIDENCE else Reason.TASTE
                 ranking.evidence[place] = evidence
+
+
+def _first_allowed(items: Ints, allowed: Mask, n: int) -> Ints:
+    """Their places. Unless a filter is strict, they are all near the start."""
+    places = np.flatnonzero(allowed[items[: 4 * n]])
+    return (places if len(places) >= n else np.flatnonzero(allowed[items]))[:n]

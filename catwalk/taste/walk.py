@@ -4,9 +4,11 @@ An edge to y weighs (1 − α₁)·w(x, y) + α₁·taste[y]. A step draws from 
 on the taste term, in proportion to their mass, and rejects the part of that bound which y does not fill.
 """
 
+from typing import Any, NamedTuple, Self
+
 import numpy as np
 
-from catwalk.arrays import Floats, Ints, compiled
+from catwalk.arrays import Floats, Ints, Mask, compiled
 from catwalk.trend.drawing import SEED_MASK, follow, uniform
 from catwalk.trend.graph import Transitions
 
@@ -23,51 +25,84 @@ NOWHERE, ALONG_TREND, UNDECIDED = -1, -2, -3
 """The states of a step that has no target yet."""
 
 
-def personal_incoming(edges: Transitions, taste: Floats, taste_weight: float) -> Floats:
-    """By item: the weight of the shopper's edges that lead to it."""
-    return np.asarray((1 - taste_weight) * edges.incoming + taste_weight * taste * edges.in_degree)
+class Entrances(NamedTuple):
+    """The items that some edge leads to, side by side. Section `s` has those in `bounds[s]:bounds[s + 1]`."""
+
+    items: Ints
+    bounds: Ints
+    clusters: Ints
+    incoming: Floats
+    in_degree: Ints
+    cluster_of: Ints
+    """By catalogue row."""
+
+    @classmethod
+    def of(cls, edges: Transitions, members: Ints, bounds: Ints, cluster_of: Ints) -> Self:
+        """From all the items by section, and where each section starts among them."""
+        places = np.flatnonzero(edges.in_degree[members])
+        items = members[places].astype(np.int32)
+        degrees = edges.in_degree[items].astype(np.int32)
+        bounds = places.searchsorted(bounds)
+        return cls(items, bounds, cluster_of[items], edges.incoming[items], degrees, cluster_of)
 
 
-def visit_shares(
-    edges: Transitions,
-    members: Ints,
-    bounds: Ints,
-    steps: Ints,
-    taste: Floats,
-    taste_weight: float,
-    seed: int,
-) -> Floats:
-    """By item: its share of the visits in its own section.
+class PersonalWalk:
+    """One shopper's walk. An item's taste is its cluster's rating. It restarts by incoming weight.
 
-    Section `s` has the items `members[bounds[s]:bounds[s + 1]]` and is walked for `steps[s]` steps. The walk
-    restarts by incoming weight.
+    By section, `incoming` is the weight of the edges to its items, and `wanted` to the allowed ones.
     """
-    incoming = personal_incoming(edges, taste, taste_weight)
-    terms = ((1 - taste_weight) * edges.outgoing, taste_weight * taste)
-    graph = (edges.starts, edges.targets, edges.cumulative)
-    return _walk_sections(graph, terms, incoming, members, bounds, steps, seed & SEED_MASK)
+
+    def __init__(
+        self, edges: Transitions, entrances: Entrances, ratings: Floats, taste_weight: float, allowed: Mask
+    ) -> None:
+        self._edges, self._entrances = edges, entrances
+        self._terms = 1.0 - taste_weight, taste_weight * ratings
+        self._restarts, by_section = _weigh_entrances(tuple(entrances), self._terms, allowed)
+        self.incoming, self.wanted, self._ceilings = by_section
+
+    def visit_shares(self, steps: Ints, seed: int) -> tuple[Ints, Floats]:
+        """The items met in `steps[s]` steps in each section `s`, and their shares of its visits."""
+        edges, entrances = self._edges, self._entrances
+        graph = edges.starts, edges.targets, edges.cumulative, edges.outgoing, entrances.cluster_of
+        restarts = entrances.items, entrances.bounds, self._restarts
+        return _walk_sections(graph, self._terms, restarts, self._ceilings, steps, seed & SEED_MASK)
+
+
+@compiled
+def _weigh_entrances(
+    entrances: tuple[Any, ...], terms: tuple[float, Floats], allowed: Mask
+) -> tuple[Floats, Floats]:
+    """Running sums of incoming weight; by section, their total, its allowed part and the largest pull."""
+    (items, bounds, clusters, incoming, in_degree, _), (trend, pull) = entrances, terms
+    running, by_section = np.empty(len(items)), np.zeros((3, len(bounds) - 1))
+    for section in range(len(bounds) - 1):
+        total = wanted = ceiling = 0.0
+        for place in range(bounds[section], bounds[section + 1]):
+            weight = trend * incoming[place] + pull[clusters[place]] * in_degree[place]
+            total, wanted = total + weight, wanted + weight * allowed[items[place]]
+            running[place], ceiling = total, max(ceiling, pull[clusters[place]])
+        by_section[0, section], by_section[1, section], by_section[2, section] = total, wanted, ceiling
+    return running, by_section
 
 
 @compiled
 def _walk_sections(
-    graph: tuple[Ints, Ints, Floats],
-    terms: tuple[Floats, Floats],
-    incoming: Floats,
-    members: Ints,
-    bounds: Ints,
+    graph: tuple[Ints, Ints, Floats, Floats, Ints],
+    terms: tuple[float, Floats],
+    restarts: tuple[Ints, Ints, Floats],
+    ceilings: Floats,
     steps: Ints,
     seed: int,
-) -> Floats:
-    """`trend[x]` is the trend term of all edges from x, and `pull[y]` the taste term of one edge to y."""
-    (starts, targets, cumulative), (trend, pull) = graph, terms
-    shares, entries = np.zeros(len(pull)), np.zeros(len(members))
-    draw = 0
+) -> tuple[Ints, Floats]:
+    """`trend * outgoing[x]` is the trend term of x's edges; `pull[k]`, the taste term of an edge into k."""
+    (starts, targets, cumulative, outgoing, cluster_of), (trend, pull) = graph, terms
+    members, bounds, entries = restarts
+    visits, most = np.zeros(len(outgoing), np.int32), min(steps.sum(), len(members))
+    met, shares = np.empty(most + 1, np.int32), np.empty(most)
+    draw = found = 0
     for section in range(len(steps)):
-        first, last = bounds[section], bounds[section + 1]
-        total = ceiling = 0.0
-        for place in range(first, last if steps[section] else first):
-            total += incoming[members[place]]
-            entries[place], ceiling = total, max(ceiling, pull[members[place]])
+        first, last, earlier = bounds[section], bounds[section + 1], found
+        total, ceiling = entries[last - 1] if first < last else 0.0, ceilings[section]
         start, stop, base = starts[0], starts[0], 0.0
         for _ in range(steps[section] if total > 0 else 0):
             here, draw = NOWHERE, draw + 4
@@ -82,31 +117,35 @@ def _walk_sections(
                     if slot >= degree:
                         here = ALONG_TREND
                         break
-                    if (slot - int(slot)) * ceiling < pull[targets[start + int(slot)]]:
+                    if (slot - int(slot)) * ceiling < pull[cluster_of[targets[start + int(slot)]]]:
                         here = targets[start + int(slot)]
                         break
                 if here == UNDECIDED:
-                    here = _step_by_scan(targets, start, stop, base, pull, uniform(seed, draw + 1))
+                    here = _step_by_scan(targets[start:stop], base, pull, cluster_of, uniform(seed, draw + 1))
                 if here == ALONG_TREND:
                     here = targets[follow(cumulative, start, uniform(seed, draw + 2))] if base else NOWHERE
             if here == NOWHERE:
                 here = members[_search(entries, first, last, uniform(seed, draw + 3) * total)]
-            shares[here] += 1 / steps[section]
-            start, stop, base = starts[here], starts[here + 1], trend[here]
-    return shares
+            met[found] = here
+            found += visits[here] == 0
+            visits[here] += 1
+            start, stop, base = starts[here], starts[here + 1], trend * outgoing[here]
+        for place in range(earlier, found):
+            shares[place] = visits[met[place]] / steps[section]
+    return met[:found], shares[:found]
 
 
 @compiled
-def _step_by_scan(targets: Ints, start: int, stop: int, base: float, pull: Floats, chance: float) -> int:
+def _step_by_scan(targets: Ints, base: float, pull: Floats, cluster_of: Ints, chance: float) -> int:
     """The same step drawn exactly, for when rejection has failed too often."""
     total = base
-    for edge in range(start, stop):
-        total += pull[targets[edge]]
+    for target in targets:
+        total += pull[cluster_of[target]]
     mass = chance * total
-    for edge in range(start, stop):
-        mass -= pull[targets[edge]]
+    for target in targets:
+        mass -= pull[cluster_of[target]]
         if mass < 0:
-            return int(targets[edge])
+            return int(target)
     return ALONG_TREND
 
 

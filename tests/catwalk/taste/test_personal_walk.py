@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from catwalk.shop.events import DAY, EventLog
-from catwalk.taste.walk import RESTART, visit_shares
+from catwalk.taste.walk import RESTART, Entrances, PersonalWalk
 from catwalk.trend.config import TrendConfig
 from catwalk.trend.graph import build_transitions
 
@@ -28,7 +28,11 @@ def test_visit_shares_approach_the_exact_distribution(seed, days, taste_weight):
     edges = build_transitions(log, SECTION, TrendConfig())
     taste = random.choice([0, 0.02, 0.2, 5], 24, p=[0.3, 0.3, 0.3, 0.1])
     bounds, steps = np.array([0, 12, 24]), np.array([400_000, 200_000])
-    shares = visit_shares(edges, np.arange(24), bounds, steps, taste, taste_weight, seed)
+    rows = np.arange(24, dtype=np.int32)
+    walk = PersonalWalk(
+        edges, Entrances.of(edges, rows, bounds, rows), taste, taste_weight, np.ones(24, bool)
+    )
+    shares = np.bincount(*walk.visit_shares(steps, seed), 24)
     for own in (slice(0, 12), slice(12, 24)):
         exact = exact_shares(edges.matrix().toarray()[own, own], taste[own], taste_weight)
         assert shares[own] == pytest.approx(exact, abs=0.008)

@@ -12,7 +12,7 @@ from catwalk.taste.clusters import Crowd
 from catwalk.taste.config import TasteConfig
 from catwalk.taste.fitting import fit_trend_taste
 from catwalk.taste.ratings import rating_matrix
-from catwalk.taste.walk import personal_incoming
+from catwalk.taste.walk import PersonalWalk
 from catwalk.trend.config import TrendConfig
 from catwalk.trend.graph import build_trend_graph
 from tests.catwalk.taste.paper import CATALOGUE, CLUSTERS, I1, I2, I3, I4, I5, LOG, U1, U2, U3
@@ -75,7 +75,8 @@ def test_the_base_graph_on_the_second_day(trend):
 
 def test_the_personalised_weights_of_u1(model, trend):
     # i2 and i5 each have one edge leading to them, from the other.
-    weights = personal_incoming(trend.within, profile(model, U1).clusters[CLUSTERS.of_item], 0.5)
+    entrances, ratings = model.entrances(trend.within), profile(model, U1).clusters
+    weights = [PersonalWalk(trend.within, entrances, ratings, 0.5, one).wanted.sum() for one in np.eye(9) > 0]
     assert weights[I2] == pytest.approx(1.016)
     assert weights[I5] == pytest.approx(0.511, abs=6e-4)
 
