@@ -32,7 +32,7 @@ Filters = tuple[Condition, ...]
 
 @dataclass(frozen=True)
 class Matches:
-    """The available items that pass, and the variants in stock on which they do."""
+    """The available items that pass, and of those items the variants in stock on which they do."""
 
     items: Mask
     variants: Mask
@@ -74,19 +74,24 @@ def _is_number(text: str) -> bool:
 
 
 def _match(catalogue: Catalogue, filters: Filters) -> Matches:
+    """It runs again after every change of stock, so the variants are gone through only if they matter."""
     variants = catalogue.variants
-    items, passing = catalogue.available.copy(), variants.in_stock.copy()
+    items, passing = catalogue.available, variants.in_stock
+    by_variant = np.ones(len(catalogue), bool)
     for attribute in {condition.attribute for condition in filters}:
         conditions = [condition for condition in filters if condition.attribute == attribute]
         of_item = _passes(catalogue.column(attribute), conditions)
-        of_variant = of_item[variants.item]
         if own := variants.columns.get(attribute):
-            of_variant = np.where(own.codes == MISSING, of_variant, _passes(own, conditions))
-        items &= of_item
-        passing &= of_variant
-    items[variants.item[variants.live]] = False
-    items[variants.item[passing]] = True
-    return Matches(items & catalogue.available, passing)
+            inherited = (own.codes == MISSING) & of_item.take(variants.item)
+            passing = passing & (inherited | ((own.codes != MISSING) & _passes(own, conditions)))
+            by_variant &= of_item
+        else:
+            items = items & of_item
+    if passing is not variants.in_stock:
+        by_variant[variants.item.compress(variants.live)] = False
+        by_variant[variants.item.compress(passing)] = True
+        items = items & by_variant
+    return Matches(items, passing)
 
 
 def _passes(column: Column, conditions: list[Condition]) -> Mask:
