@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -58,9 +58,13 @@ class Trait:
 def traits_of(catalogue: Catalogue) -> dict[str, Trait]:
     """By folded name. Take it through `catalogue.derived`."""
     return {
-        fold(column.name): Trait(column, _spread(column) if column.is_numeric else None)
+        fold(column.name): catalogue.reused((Trait, column.name), [column], partial(_trait, column))
         for column in catalogue.traits
     }
+
+
+def _trait(column: Column) -> Trait:
+    return Trait(column, _spread(column) if column.is_numeric else None)
 
 
 def overall(traits: Mapping[str, Trait], these: Ints, those: Ints) -> Floats:

@@ -20,6 +20,8 @@ from catwalk.trend.sections import EVERYONE, sections_of
 KIND_COLUMN = re.compile(r".*category.*|(article|product|item|garment)?[ _-]?type")
 OCCASION_COLUMNS = ("occasion", "usage", "look", "activity")
 AGE_COLUMNS = ("age_group", "age group", "agegroup")
+TELLING = (NAME, GENDER, COLOUR, *OCCASION_COLUMNS, *AGE_COLUMNS)
+"""With the kind columns, all that pieces are read from."""
 
 ROLE_OF = np.array(ROLES)
 _IS_BROAD = np.array([garment in BROAD for garment in GARMENTS])
@@ -55,7 +57,13 @@ def own_words(config: OutfitsConfig) -> OwnWords:
 
 def pieces_of(catalogue: Catalogue, own: OwnWords) -> Pieces:
     """Call it as `catalogue.derived(pieces_of, own_words(config))`."""
+    read = (
+        column for key, column in catalogue.columns.items() if key in TELLING or KIND_COLUMN.fullmatch(key)
+    )
+    return catalogue.reused(Pieces, [own, *read], lambda: _pieces(catalogue, own))
 
+
+def _pieces(catalogue: Catalogue, own: OwnWords) -> Pieces:
     def said(*names: str) -> list[Ints]:
         return [read_column(catalogue.columns[name]) for name in names if name in catalogue.columns]
 

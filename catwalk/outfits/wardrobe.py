@@ -65,6 +65,11 @@ class Wardrobe:
 def wardrobe_of(catalogue: Catalogue, own: OwnWords) -> Wardrobe:
     """Call it as `catalogue.derived(wardrobe_of, own_words(config))`, on a catalogue that has items."""
     pieces, attributes = catalogue.derived(pieces_of, own), catalogue.derived(attributes_of)
+    sources = [pieces, *attributes.values()]
+    return catalogue.reused(Wardrobe, sources, lambda: _arranged(catalogue, pieces, attributes))
+
+
+def _arranged(catalogue: Catalogue, pieces: Pieces, attributes: dict[str, Attribute]) -> Wardrobe:
     labels = {name: catalogue.column(name) for name in (CATEGORY, SUBCATEGORY, COLOUR)}
     labels |= {fold(column.name): column for column in pieces.kinds}
     shelving = Profiles.of([pieces.department, pieces.garment, *(column.codes for column in labels.values())])

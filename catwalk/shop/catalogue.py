@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -77,6 +77,8 @@ class Catalogue:
     stocked: Mask = field(default_factory=lambda: np.zeros(0, bool))
     """Not marked unavailable, and in stock in some variant if it has any."""
     _derived: dict[Hashable, Any] = field(default_factory=dict)
+    _reused: dict[Hashable, tuple[list[object], Any]] = field(default_factory=dict)
+    """Shared with the catalogues before and after this one."""
 
     @classmethod
     def of(cls, items: Iterable[Item]) -> "Catalogue":
@@ -130,6 +132,16 @@ class Catalogue:
             self._derived[key] = build(self, *arguments)
         return cast(Derived, self._derived[key])
 
+    def reused(self, key: Hashable, sources: Iterable[object], build: Callable[[], Derived]) -> Derived:
+        """`build()`, or what it gave an earlier catalogue that had the same `sources`, such as columns.
+
+        It spares an index, or a part of one, from being built again after an edit that does not concern it.
+        """
+        held, sources = self._reused.get(key), [len(self), *sources]
+        if held is None or held[0] != sources:
+            held = self._reused[key] = sources, build()
+        return cast(Derived, held[1])
+
     def updated(self, items: Mapping[int, Item]) -> "Catalogue":
         """The catalogue with these rows replaced whole. Whatever did not change is shared."""
         size = max(len(self), max(items, default=-1) + 1)
@@ -177,10 +189,16 @@ def _marked(mask: Mask, size: int, marks: Mapping[int, bool]) -> Mask:
 
 
 def _traits(catalogue: Catalogue) -> list[Column]:
-    def is_shared(column: Column) -> bool:
-        filled = int(np.count_nonzero(column.codes != MISSING))
-        distinct = len(column.vocabulary.holding)
-        listing = any(isinstance(value, tuple) for value in column.values)
-        return bool(filled) and (listing or distinct <= max(FEW_VALUES, filled // 2) or column.is_numeric)
+    return [
+        column
+        for key, column in catalogue.columns.items()
+        if describes(column.name)
+        and catalogue.reused((_is_shared, key), [column], partial(_is_shared, column))
+    ]
 
-    return [column for column in catalogue.columns.values() if describes(column.name) and is_shared(column)]
+
+def _is_shared(column: Column) -> bool:
+    filled = int(np.count_nonzero(column.codes != MISSING))
+    distinct = len(column.vocabulary.holding)
+    listing = any(isinstance(value, tuple) for value in column.values)
+    return bool(filled) and (listing or distinct <= max(FEW_VALUES, filled // 2) or column.is_numeric)

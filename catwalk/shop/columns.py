@@ -85,15 +85,20 @@ class Column:
         return self.vocabulary.values[self.codes.item(row)]
 
     @cached_property
+    def by_code(self) -> Floats:
+        """Each of the `values` as a number, or NaN."""
+        return np.array([_number(value) for value in self.values])
+
+    @cached_property
     def numbers(self) -> Floats:
         """Each row's value as a number, or NaN."""
-        return np.array([_number(value) for value in self.values])[self.codes]
+        return self.by_code.take(self.codes)
 
     @cached_property
     def is_numeric(self) -> bool:
         """Whether every row that has a value has a number."""
-        present = self.codes != MISSING
-        return bool(present.any() and not np.isnan(self.numbers[present]).any())
+        numeric = np.count_nonzero((~np.isnan(self.by_code)).take(self.codes))
+        return bool(0 < numeric == np.count_nonzero(self.codes != MISSING))
 
     def holds(self, wanted: Iterable[str | float | bool]) -> Mask:
         """The rows whose value is, or lists, any of the wanted words, in any letter case."""

@@ -38,6 +38,13 @@ def _band_codes(numbers: Floats) -> Ints:
     return np.where(np.isnan(numbers), MISSING, 1 + STEPS.searchsorted(numbers, "right")).astype(np.int32)
 
 
+def asked_as(column: Column) -> Column:
+    """A measure in bands, and any other column as it is."""
+    if column.is_numeric and (fold(column.name) == PRICE or len(column.values) > FEW_NUMBERS + 1):
+        return Column(column.name, _band_codes(column.by_code).take(column.codes), BANDS)
+    return column
+
+
 @dataclass(frozen=True, eq=False)
 class Attribute:
     """An option is one word, in any letter case. A value is one option, or a list of them."""
@@ -51,8 +58,7 @@ class Attribute:
 
     @classmethod
     def of(cls, column: Column) -> Self:
-        if column.is_numeric and (fold(column.name) == PRICE or len(column.values) > FEW_NUMBERS + 1):
-            column = Column(column.name, _band_codes(column.numbers), BANDS)
+        """From a column as `asked_as` gives it."""
         # A newer catalogue may be adding to the shared vocabulary: copy first, count afterwards.
         holding = {word: codes.copy() for word, codes in column.vocabulary.holding.copy().items()}
         size = len(column.values)

@@ -1,15 +1,17 @@
 """The catalogue as one-hot vectors, and a point among them."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from catwalk.arrays import Floats, Ints
 from catwalk.errors import LackingError
 from catwalk.shop.catalogue import Catalogue
+from catwalk.shop.columns import Column
 from catwalk.shop.items import fold
 from catwalk.shop.query import Query
-from catwalk.survey.attributes import Attribute
+from catwalk.survey.attributes import Attribute, asked_as
 from catwalk.survey.profiles import Profiles, trendiness
 
 
@@ -50,7 +52,14 @@ def closeness(distances: Floats) -> Floats:
 
 def attributes_of(catalogue: Catalogue) -> dict[str, Attribute]:
     """Call it as `catalogue.derived(attributes_of)`."""
-    return {fold(column.name): Attribute.of(column) for column in catalogue.traits}
+    return {fold(column.name): _attribute(catalogue, column) for column in catalogue.traits}
+
+
+def _attribute(catalogue: Catalogue, column: Column) -> Attribute:
+    """It stays the same object while its options do, as when a price moves within its band."""
+    asked = catalogue.reused((asked_as, column.name), [column], partial(asked_as, column))
+    source = column if asked is column else asked.codes.tobytes()
+    return catalogue.reused((Attribute, column.name), [source], partial(Attribute.of, asked))
 
 
 def space_of(catalogue: Catalogue) -> Space:
@@ -61,4 +70,5 @@ def space_of(catalogue: Catalogue) -> Space:
             "The items have no attributes to compare, such as category or colour. "
             "Load a catalogue with `catwalk load items`."
         )
-    return Space(attributes, Profiles.of([attribute.column.codes for attribute in attributes.values()]))
+    codes = [attribute.column.codes for attribute in attributes.values()]
+    return catalogue.reused(Space, attributes.values(), lambda: Space(attributes, Profiles.of(codes)))
