@@ -39,7 +39,8 @@ def any_answer(client: Client) -> Callable[[], tuple[str, str]]:
 def shop_calls(client: Client, crowd: Crowd) -> dict[str, Call]:
     """What many shoppers call at once."""
     answer = any_answer(client)
-    category = [f"category:{client.read('/v1/items', item_id=crowd.heaviest.item_id)['item']['category']}"]
+    busiest = client.read("/v1/items", item_id=crowd.heaviest.item_id)["item"]
+    category = f"category:{busiest.get('category', 'none')}"
 
     def personal(path: str, **more: Any) -> Call:
         return lambda touch: get(path, user_id=touch.user_id, **more)

@@ -28,8 +28,10 @@ def queries(trial: Trial) -> None:
 def _figures(trial: Trial, graph: Graph, text: str) -> dict[str, float]:
     """The first run plans the query. It counts only if it is too slow to repeat."""
     first = _seconds(graph, text, trial.crowd.heaviest)
-    times, end = [first] if first > trial.seconds else [], time.perf_counter() + trial.seconds / 3
-    while first <= trial.seconds and (not times or time.perf_counter() < end):
+    if first > 2 * trial.seconds:
+        return spread([first])
+    times, end = [], time.perf_counter() + trial.seconds / 3
+    while not times or time.perf_counter() < end:
         times.append(_seconds(graph, text, random.choice(trial.crowd.touches)))
     return {**spread(times), "first_ms": 1000 * first}
 
