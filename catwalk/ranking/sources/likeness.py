@@ -74,9 +74,9 @@ class Likeness:
         if len(catalogue) <= bags.shape[0]:
             return self
         # Kept here, since the catalogue would keep every model that it has met alive.
-        edition, held = catalogue.derived(_edition), self._current.get("held")
+        first = max(bags.shape[0], len(catalogue) - NEWCOMERS)
+        edition, held = catalogue.derived(_edition, first), self._current.get("held")
         if held is None or held[0] is not edition:
-            first = max(bags.shape[0], len(catalogue) - NEWCOMERS)
             waiting = csr_array((first - bags.shape[0], bags.shape[1]), dtype=np.float32)
             bags = vstack([bags, waiting, self.words.of_rows_from(catalogue, first)], format="csr")
             new = _holders(bags, np.arange(len(catalogue) - 1, first - 1, -1), NEW_HOLDERS)
@@ -86,8 +86,10 @@ class Likeness:
         return current
 
 
-def _edition(_: Catalogue) -> object:
-    return object()
+def _edition(catalogue: Catalogue, first: int) -> object:
+    """The same object until a row from `first` on is edited."""
+    newest = ((column.vocabulary, column.codes[first:].tobytes()) for column in catalogue.columns.values())
+    return catalogue.reused(_edition, [first, *newest], object)
 
 
 def _holders(bags: csr_array, preferred: Ints, width: int) -> Ints:
