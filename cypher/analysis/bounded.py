@@ -1,8 +1,9 @@
-"""A read that ends on time and within a number of rows. Neo4j's own timeout can strike seconds late."""
+"""A read that ends on time and within a size. Neo4j's own timeout can strike seconds late."""
 
+import math
 import secrets
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import Any
 
 import neo4j
 from neo4j.exceptions import Neo4jError
+from neo4j.graph import Node, Path, Relationship
 
 from catwalk.errors import InputError, UnavailableError
 from cypher.graph import Graph
@@ -18,12 +20,15 @@ STOPPING_SECONDS = 0.5
 """How long to wait for Neo4j to confirm a stop."""
 BACKSTOP_SECONDS = 1
 """Neo4j's own timeout is set this much later, for when the stop does not reach it."""
+BYTES_A_VALUE = 32
+"""About what Python spends on a value, beside its text."""
 
 
 @dataclass(frozen=True)
 class Bounds:
     seconds: float
     rows: int
+    megabytes: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class Table:
     columns: list[str]
     rows: list[neo4j.Record]
     cut: bool
-    """Whether the query had more rows than the bound."""
+    """Whether the query had more rows than the bounds let through."""
 
 
 class OverdueError(InputError):
@@ -56,9 +61,9 @@ def read_bounded(
                 return None
             transaction = session.begin_transaction({"catwalk_query": tag}, bounds.seconds + BACKSTOP_SECONDS)
             result = transaction.run(text, dict(parameters))
-            columns, rows = list(result.keys()), result.fetch(bounds.rows + 1)
+            table = Table(list(result.keys()), *_first_rows(result, bounds))
             transaction.rollback()
-            return Table(columns, rows[: bounds.rows], len(rows) > bounds.rows)
+            return table
 
     reading = _in_background(read)
     try:
@@ -71,6 +76,32 @@ def read_bounded(
         raise OverdueError(f"The query was stopped after {bounds.seconds:g} seconds.", "query")
     table: Table = reading.result()
     return table
+
+
+def _first_rows(records: Iterable[neo4j.Record], bounds: Bounds) -> tuple[list[neo4j.Record], bool]:
+    rows: list[neo4j.Record] = []
+    room = bounds.megabytes * 2**20
+    for record in records:
+        room -= _size(record.values()) if room < math.inf else 0
+        if room < 0 and not rows:
+            raise InputError(f"The query's first row is over {bounds.megabytes:g} MB. Return less.", "query")
+        if room < 0 or len(rows) == bounds.rows:
+            return rows, True
+        rows.append(record)
+    return rows, False
+
+
+def _size(value: Any) -> int:
+    match value:
+        case str() | bytes() | bytearray():
+            return BYTES_A_VALUE + len(value)
+        case list():
+            return BYTES_A_VALUE + sum(map(_size, value))
+        case dict() | Node() | Relationship():
+            return _size([*value.keys(), *value.values()])
+        case Path():
+            return _size([*value.nodes, *value.relationships])
+    return BYTES_A_VALUE
 
 
 def _stop(graph: Graph, tag: str) -> None:

@@ -18,8 +18,8 @@ from service.console.products import busiest_rows
 from service.home import local_server
 from service.live.shop import LiveShop
 
-ON_PAGE = Bounds(seconds=10, rows=500)
-IN_FILE = Bounds(seconds=30, rows=100_000)
+ON_PAGE = Bounds(seconds=10, rows=500, megabytes=16)
+IN_FILE = Bounds(seconds=30, rows=100_000, megabytes=64)
 
 
 def query_box(shop: LiveShop) -> ResponseReturnValue:

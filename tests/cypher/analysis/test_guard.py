@@ -106,6 +106,15 @@ def test_rows_are_bounded_without_reading_the_rest(graph):
     assert not run_query(graph, "UNWIND [1, 2, 3] AS a RETURN a", {}, Bounds(120, 3)).cut
 
 
+@pytest.mark.parametrize("cell", ["$text", "[{deep: [$text]}]"])
+def test_rows_end_at_the_bound_in_bytes(graph, cell):
+    text, bounds = f"UNWIND range(1, 9) AS n RETURN n, {cell} AS cell", Bounds(120, 100, megabytes=1)
+    table = run_query(graph, text, {"text": "x" * 300_000}, bounds)
+    assert ([row["n"] for row in table.rows], table.cut) == ([1, 2, 3], True)
+    with pytest.raises(InputError, match="first row is over 1 MB"):
+        run_query(graph, text, {"text": "x" * 2_000_000}, bounds)
+
+
 def test_an_overdue_query_is_stopped_by_catwalk_and_not_by_neo4js_timeout(graph, monkeypatch):
     monkeypatch.setattr(bounded, "BACKSTOP_SECONDS", 600)
     with pytest.raises(OverdueError, match="after 2 seconds"):
