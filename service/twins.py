@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, get_origin
+from typing import Any, get_origin, get_type_hints
 
 import click
 from flask import Response
@@ -15,6 +15,7 @@ from catwalk.errors import InputError
 from service.home import open_graph
 from service.http.routes import asked_model, to_json
 from service.live.shop import LiveShop
+from service.live.store import PatientStore, Store
 from service.settings import load_settings
 
 
@@ -23,6 +24,13 @@ def open_shop() -> Iterator[LiveShop]:
     settings = load_settings()
     with open_graph(settings) as graph, LiveShop(graph, settings) as shop:
         yield shop
+
+
+@contextmanager
+def open_store() -> Iterator[Store]:
+    settings = load_settings()
+    with open_graph(settings) as graph:
+        yield PatientStore(graph, settings)
 
 
 def parameters_of(model: type[BaseModel], *arguments: str) -> list[click.Parameter]:
@@ -73,15 +81,16 @@ def show_items(answer: Mapping[str, Any]) -> None:
 
 def twin(
     name: str,
-    handler: Callable[[LiveShop, Any], Any],
+    handler: Callable[[Any, Any], Any],
     *arguments: str,
     show: Callable[[Any], None] = show_items,
 ) -> click.Command:
     model = asked_model(handler)
+    opened = open_store if get_type_hints(handler)["shop"] is Store else open_shop
 
     def run(as_json: bool, **values: Any) -> None:
         asked = validated(model, values)
-        with open_shop() as shop:
+        with opened() as shop:
             answer = handler(shop, asked)
         if isinstance(answer, Response):
             click.echo(answer.get_data(), nl=False)

@@ -12,6 +12,7 @@ from catwalk.outfits.wardrobe import missing_values
 from cypher import styles as store
 from service.http.routes import Asked, Routes
 from service.live.shop import LiveShop
+from service.live.store import Store
 
 routes = Routes("styles")
 
@@ -69,7 +70,7 @@ def set_style(shop: LiveShop, style: Style) -> Styles:
 
 
 @routes.operation("DELETE", "/v1/styles", key="admin", answer=Deleted)
-def delete_style(shop: LiveShop, asked: StyleAsked) -> Deleted:
+def delete_style(shop: Store, asked: StyleAsked) -> Deleted:
     """Delete a style. A learnt one comes back with the next fit if orders still show it."""
     try:
         shop.in_time(store.delete_style, asked.id)

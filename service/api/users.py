@@ -10,6 +10,7 @@ from cypher import users
 from cypher.users import Merged, OptOut, Person
 from service.http.routes import Asked, Routes
 from service.live.shop import LiveShop
+from service.live.store import Store
 
 routes = Routes("users")
 
@@ -44,19 +45,19 @@ class Erasure:
 
 
 @routes.operation("POST", "/v1/users/merge", key="shop", answer=Merged)
-def merge_users(shop: LiveShop, asked: MergeAsked) -> Merged:
+def merge_users(shop: Store, asked: MergeAsked) -> Merged:
     """Join a visitor to their account. From now on both ids mean one person."""
     return shop.in_time(users.merge_users, asked.from_user_id, asked.into_user_id)
 
 
 @routes.operation("POST", "/v1/users/opt-out", key="shop", answer=OptOut)
-def opt_out(shop: LiveShop, asked: OptOutAsked) -> OptOut:
+def opt_out(shop: Store, asked: OptOutAsked) -> OptOut:
     """Keep a person out of audiences."""
     return shop.in_time(users.set_opted_out, asked.user_id, asked.opted_out)
 
 
 @routes.operation("GET", "/v1/users", key="admin", answer=Held)
-def read_user(shop: LiveShop, asked: UserAsked) -> Held:
+def read_user(shop: Store, asked: UserAsked) -> Held:
     """All that is held on a person."""
     from loaders.tables.rejected import find_rejected
 
@@ -69,7 +70,7 @@ def read_user(shop: LiveShop, asked: UserAsked) -> Held:
 
 
 @routes.operation("DELETE", "/v1/users", key="admin", answer=Erasure)
-def erase_user(shop: LiveShop, asked: UserAsked) -> Erasure:
+def erase_user(shop: Store, asked: UserAsked) -> Erasure:
     """Erase a person under all their ids. No file can bring back their events from before now."""
     from cypher.erasure import erase_from_graph
     from loaders.tables.rejected import erase_rejected
