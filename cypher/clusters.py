@@ -40,7 +40,8 @@ def publish_clusters(graph: Graph, taste: TrendTaste, catalogue: Catalogue) -> C
     for start in range(0, len(moved), BATCH):
         rows = moved[start : start + BATCH]
         graph.write("clusters/move", items=np.column_stack([rows, homes[rows]]).tolist())
-    graph.write("clusters/delete", keys=gone)
+    if held:
+        graph.write("clusters/delete", keys=gone)
     created = len(wanted.keys() - held.keys()) + int(np.count_nonzero(held_homes[moved] == NO_CLUSTER))
     return Changes(created, len(saved) + len(moved) - created, len(gone))
 

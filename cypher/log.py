@@ -24,10 +24,9 @@ def read_log(graph: Graph, keep: bool = False, cores: int = 1) -> tuple[EventLog
 
     With `keep`, the packed pieces are brought up to date. Without it nothing is written.
     """
-    pieces, histories = read_pieces(graph), None
+    before, pieces, histories = _counts(graph), read_pieces(graph), None
     marks = [piece.mark for piece in pieces if piece.mark is not None]
     if len(marks) == len(pieces):
-        before = _counts(graph)
         packed = pa.concat_tables([piece.histories for piece in pieces])
         histories = _updated(graph, packed, min(marks) - OVERLAP, cores)
     if histories is None or not _adds_up(histories, before["counts"], _counts(graph)["counts"]):

@@ -92,7 +92,10 @@ def serve_model(graph: Graph, version: int, fit_began: int | None = None) -> Non
     before = served_model(graph)
     graph.write("models/serve", version=version, checked=fit_began)
     if before is None or before.version != version:
-        graph.write("models/prune", kept=[version, before.version] if before else [version])
+        kept = [version, before.version] if before else [version]
+        # A piece at a time, because other writes wait while a transaction goes into Neo4j's log.
+        while graph.write("models/prune", kept=kept)[0]["deleted"]:
+            pass
 
 
 def mark_drawn(graph: Graph, version: int | None) -> None:

@@ -68,8 +68,10 @@ def _write(
     transaction: Transaction, held: Mapping[str, StoredStyle], wanted: Iterable[StoredStyle], gone: list[str]
 ) -> Changes:
     changed = [style for style in wanted if held.get(style.id) != style]
-    transaction.run("styles/save", styles=list(map(_properties, changed)))
-    transaction.run("styles/delete", ids=gone)
+    if changed:
+        transaction.run("styles/save", styles=list(map(_properties, changed)))
+    if gone:
+        transaction.run("styles/delete", ids=gone)
     updated = sum(style.id in held for style in changed)
     return Changes(len(changed) - updated, updated, len(gone))
 

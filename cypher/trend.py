@@ -25,8 +25,8 @@ def publish_transitions(
 
     `drawn` is what was last published whole. It saves reading the edges, unless their number has changed.
     """
-    held = _edges_of(*drawn) if drawn else None
-    if held is None or len(held) != graph.read("trend/count")[0]["edges"]:
+    held = _edges_of(*drawn) if drawn else np.zeros((0, 6), np.int32)
+    if len(held) != graph.read("trend/count")[0]["edges"]:
         held = read_edges(graph, "trend/edges", 6)
     days = calendar.days.tolist()
     graph.write("trend/number_days", days=days, decay=trend.overall.decay)

@@ -18,7 +18,7 @@ from catwalk.shop.columns import MISSING
 ORDERS = 4
 REACH = 12
 """How many places to each side are compared."""
-BATCH = 2_000
+BATCH = 200
 DRIFT = 1.25
 """How far a spread may move before every edge is measured again."""
 

@@ -30,6 +30,8 @@ from catwalk.shop.replay import Case, next_item_cases, replay
 
 MOST_EVENTS = 8_000_000
 """Of a longer log, only about this many of the newest events are learnt from."""
+MOST_STEPS, REHEARSAL_STEPS = 1500, 600
+"""Of training the network. The ranker learns as much from a rougher one as from the one that is served."""
 WINDOWS = 3
 WINDOW_DAYS = 14
 WINDOW_EVENTS = 300_000
@@ -50,7 +52,7 @@ def fit_engine(
         fit_whole = partial(fit_signals, past, catalogue, words)
 
         def fit_panel(earlier: EventLog) -> Panel:
-            return fit_signals(Past.of(earlier, len(catalogue)), catalogue, words).panel
+            return fit_signals(Past.of(earlier, len(catalogue)), catalogue, words, REHEARSAL_STEPS).panel
 
         if previous and _is_fresh(previous, log, config):
             signals, ranker, report = fit_whole(), previous.ranker, previous.report
@@ -58,8 +60,8 @@ def fit_engine(
             rehearsals = [
                 partial(rehearse, recent, catalogue, span, fit_panel, size) for span in windows(recent)
             ]
-            tasks: list[Callable[[], Any]] = [*rehearsals, fit_whole]
-            *rehearsed, signals = side_by_side(tasks, cores)
+            tasks: list[Callable[[], Any]] = [fit_whole, *rehearsals]
+            signals, *rehearsed = side_by_side(tasks, cores)
             practice = Practice.of([*chain(*rehearsed)])
             del rehearsed
             chosen, ranker, ndcg = hold_contest(practice, signals.panel, cores)
@@ -68,9 +70,12 @@ def fit_engine(
         return Engine(signals, ranker, Repeats.fit(past), Baskets.fit(past), size, span, report)
 
 
-def fit_signals(past: Past, catalogue: Catalogue, words: Words) -> Signals:
+def fit_signals(past: Past, catalogue: Catalogue, words: Words, steps: int = MOST_STEPS) -> Signals:
     return Signals(
-        fit_affinity(past, words), fit_links(past), Likeness.fit(past, words), Popularity.fit(past, catalogue)
+        fit_affinity(past, words, steps),
+        fit_links(past),
+        Likeness.fit(past, words),
+        Popularity.fit(past, catalogue),
     )
 
 

@@ -13,6 +13,7 @@ from cypher.identity import Event
 from loaders.fit import job
 from service.refits import is_due
 from service.settings import Settings
+from tests.stored_events import rows
 
 NOON = 1_700_000_000_000_000
 
@@ -74,6 +75,51 @@ def test_rollback_serves_the_model_before_with_its_edges(graph, service, catwalk
     catwalk("fit", "--rollback")
     service.shop.catch_up()
     assert (service.get("/readyz")["model"], edges(graph)) == (1, before)
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+def test_a_large_shop_reads_its_edges_back_only_when_they_may_differ_from_the_model(
+    graph, monkeypatch, cores
+):
+    monkeypatch.setattr(job, "REUSE_FROM_EVENTS", 0)
+    read, stream = [], graph.stream
+    monkeypatch.setattr(graph, "stream", lambda name, **given: read.append(name) or stream(name, **given))
+
+    def fit_reads_back(**options):
+        read.clear()
+        job.run_fit(graph, ModelConfig(), cores=cores, **options)
+        return "trend/edges" in read
+
+    follow(graph, "coat", "scarf", 3)
+    fit_reads_back()
+    follow(graph, "coat", "hat", 2)
+    assert not fit_reads_back()
+    assert edges(graph) == {("coat", "scarf", 3), ("coat", "hat", 2)}
+
+    # A fit dies with its edges written, and the events that changed them go again.
+    follow(graph, "coat", "hat", 5)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(job, "serve_model", lambda *_: 1 / 0)
+        fit_reads_back()
+    assert ("coat", "hat", 5) in edges(graph)
+    rows(graph, "MATCH (user:User) WHERE user.id IN ['hat-2', 'hat-3', 'hat-4'] DETACH DELETE user")
+    assert fit_reads_back()
+    assert ("coat", "hat", 2) in edges(graph)
+
+    rows(graph, "MATCH ()-[next:NEXT]->({id: 'hat'}) DELETE next")
+    assert fit_reads_back()
+    rows(graph, "MATCH ()-[next:NEXT]->({id: 'scarf'}) SET next.weight = 9")
+    assert fit_reads_back(full=True)
+    assert edges(graph) == {("coat", "scarf", 3), ("coat", "hat", 2)}
+
+
+def test_two_models_are_kept_and_no_piece_of_another(graph, monkeypatch):
+    monkeypatch.setattr(models, "PIECE_BYTES", 100_000)
+    for item in ("scarf", "hat", "belt"):
+        follow(graph, "coat", item, 3)
+        job.run_fit(graph, ModelConfig())
+    assert rows(graph, "MATCH (model:Model) RETURN model.version ORDER BY model.version") == [(2,), (3,)]
+    assert not rows(graph, "MATCH (piece:ModelPiece) WHERE NOT ()-->(piece) RETURN piece.index")
 
 
 def test_a_fit_waits_for_the_one_under_way(graph):

@@ -15,7 +15,6 @@ SIZE = 48
 HIDDEN = 96
 BATCH = 256
 EPOCHS = 5
-MOST_STEPS = 1500
 RATE = 0.004
 DECAY = 0.1
 DROPOUT = 0.2
@@ -25,12 +24,12 @@ AGE = POOLED + len(CONTEXT) + 1
 """The last input is the example's age, which lets habits drift. A request has none, so it is not kept."""
 
 
-def fit_affinity(past: Past, words: Words) -> Affinity:
+def fit_affinity(past: Past, words: Words, most_steps: int) -> Affinity:
     items, places = past.head(ITEMS)
     examples = Examples.of(past, len(items), places)
     rng = np.random.default_rng(0)
     network = _Network(words.of_items[items], rng)
-    steps = min(EPOCHS * len(examples) // BATCH, MOST_STEPS)
+    steps = min(EPOCHS * len(examples) // BATCH, most_steps)
     for step, batch in enumerate(
         rng.choice(len(examples), (steps, BATCH), p=examples.chance) if steps else ()
     ):

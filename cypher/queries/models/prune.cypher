@@ -1,4 +1,7 @@
-// Deletes every model but those named, with the remains of any fit that was killed. $kept: versions.
+// Deletes one piece, or else one model, of those not $kept (versions), the remains of killed fits included.
 MATCH (model:Model) WHERE model.version IS NOT NULL AND model.digest IS NOT NULL AND NOT model.version IN $kept
-OPTIONAL MATCH (model)-[:HAS_PIECE]->(piece:ModelPiece)
-DETACH DELETE piece, model
+WITH model LIMIT 1
+REMOVE model.fitted
+WITH coalesce([(model)-[:HAS_PIECE]->(piece:ModelPiece) | piece][0], model) AS part
+DETACH DELETE part
+RETURN count(*) AS deleted

@@ -43,8 +43,8 @@ def planted_log(shoppers=900, days=30):
 LOG = planted_log()
 
 
-def fit(log, catalogue=CATALOGUE, config=None, previous=None):
-    return fit_engine(log, catalogue, config or RankingConfig(), previous)
+def fit(log, catalogue=CATALOGUE, config=None, previous=None, cores=1):
+    return fit_engine(log, catalogue, config or RankingConfig(), previous, cores)
 
 
 @cache

@@ -61,7 +61,7 @@ def test_the_best_contender_is_chosen():
 
 
 def test_a_fit_is_deterministic():
-    assert pack(fit(SMALL)) == pack(fit(SMALL))
+    assert pack(fit(SMALL)) == pack(fit(SMALL, cores=3))
 
 
 def test_a_refit_keeps_a_fresh_ranker_and_renews_the_signals():
