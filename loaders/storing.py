@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from itertools import groupby, islice
 from operator import itemgetter
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from cypher.events import Counts
@@ -62,7 +64,7 @@ def store_spool(
 
 def _shoppers(spool: Spool, items: Resolved, loads: dict[int, int]) -> Iterator[Shopper]:
     for table in spool.partitions():
-        columns = table.to_pydict()
+        columns = {name: _values(table[name]) for name in table.column_names}
         events = zip(*(columns[name] for name in EVENT_SCHEMA.names), strict=True)
         runs = Counter(zip(columns["user_id"], columns["file"], strict=True))
         for user_id, own in groupby(runs, itemgetter(0)):
@@ -70,6 +72,14 @@ def _shoppers(spool: Spool, items: Resolved, loads: dict[int, int]) -> Iterator[
             for _, file in own:
                 shopper.add(islice(events, runs[user_id, file]), items, loads[file])
             yield shopper
+
+
+def _values(column: pa.ChunkedArray) -> list[Any]:
+    """Equal texts become one object, which Python then hashes once."""
+    if column.type != pa.string():
+        return list(column.to_numpy().tolist())
+    texts = column.combine_chunks().dictionary_encode(null_encoding="encode")
+    return list(np.array(texts.dictionary.to_pylist(), object)[texts.indices.to_numpy()].tolist())
 
 
 def _covered_spans(file: SpooledFile, zone: tzinfo) -> list[tuple[int, int]]:

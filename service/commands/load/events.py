@@ -1,5 +1,6 @@
 """`catwalk load events`."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -45,6 +46,7 @@ def command(
     A log has the columns user_id, item_id, type and timestamp, and may have session_id, event_id and
     order_id. Their common other names need no --map. Loading a file twice changes nothing.
     """
+    from cypher.events import plan_writes
     from loaders.events.loading import FirstPass
     from loaders.spool import Spool
     from service.home import open_graph
@@ -53,7 +55,9 @@ def command(
     if options.row_ids:
         raise click.UsageError("--row-ids is for catalogues. Events need no id of their own.")
     settings, reports = load_settings(), []
-    with open_graph(settings) as graph, Spool() as spool:
+    with open_graph(settings) as graph, Spool() as spool, ThreadPoolExecutor(1) as beside:
+        if not dry_run:
+            beside.submit(plan_writes, graph)  # Neo4j is idle while the files are read.
         first_pass = FirstPass(graph, options, events, allow_unmatched)
         for path in files:
             spool.begin(path.name)
