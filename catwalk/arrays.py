@@ -20,7 +20,7 @@ def compiled(function: Function) -> Function:
 
 
 def compiled_long(function: Function) -> Function:
-    """For a loop of a fit: other threads run meanwhile. A request's loops are too short to gain by it."""
+    """For a loop over a log: other threads run meanwhile. A request's loops are too short to gain by it."""
     return cast(Function, numba.njit(cache=True, error_model="numpy", nogil=True)(function))
 
 

@@ -74,8 +74,8 @@ class Graph:
         except (ConfigurationError, ValueError) as error:
             raise InputError(f"NEO4J_URI is not an address of Neo4j: {error}", "NEO4J_URI") from error
         # Bookmarks make a cluster's followers wait for this process's writes. One server needs none.
-        routed = address.uri.startswith("neo4j")
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if routed else None
+        self.routed = address.uri.startswith("neo4j")
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if self.routed else None
 
     def __enter__(self) -> Self:
         return self

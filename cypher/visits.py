@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catwalk.arrays import Ints
+from catwalk.arrays import Ints, compiled
+from catwalk.kernels import sorted_places
 from catwalk.shop.events import HISTORY_CAP, EventLog, History
+from cypher.burst import Burst
 from cypher.graph import Graph
 from cypher.identity import STORED_KINDS
 
@@ -49,7 +51,7 @@ class Changes(NamedTuple):
     """Id, change stamp, and the time of the newest event."""
 
 
-def read_shoppers(graph: Graph, ids: Sequence[str]) -> tuple[Counters, dict[str, Shopper]]:
+def read_shoppers(graph: Graph | Burst, ids: Sequence[str]) -> tuple[Counters, dict[str, Shopper]]:
     rows = graph.run("visits/shoppers", ids=ids, most=SHARED_READ_CAP, kinds=STORED_KINDS)
     revision, model, edits, shoppers = rows[0]
     return Counters(revision, model, edits), {asked: Shopper(*rest) for asked, *rest in shoppers}
@@ -91,6 +93,13 @@ def read_recent(graph: Graph, ids: Sequence[str], start: int) -> tuple[list[str]
 
 def as_history(events: list[int]) -> History:
     """Events travel as one flat list, which the driver decodes several times faster than records."""
-    at, place, key, kind, item = np.array(events, np.int64).reshape(-1, EVENT_PARTS).T
-    order = np.lexsort((key, place, at))
-    return History(item[order].astype(np.int32), kind[order].astype(np.int8), at[order])
+    return History(*_oldest_first(np.array(events, np.int64).reshape(-1, EVENT_PARTS)))
+
+
+@compiled
+def _oldest_first(events: Ints) -> tuple[Ints, Ints, Ints]:
+    size = len(events)
+    item, kind, at = np.empty(size, np.int32), np.empty(size, np.int8), np.empty(size, np.int64)
+    for place, e in enumerate(sorted_places(events)):
+        at[place], kind[place], item[place] = events[e, 0], events[e, 3], events[e, 4]
+    return item, kind, at

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from catwalk.arrays import Floats, Ints, compiled
 from catwalk.listing.eligibility import first_of_each_group, still_allowed
+from catwalk.ranking.shortlist import NO_ITEMS, shortlist
 from catwalk.shop.events import DAY, EventLog
 from catwalk.shop.items import CATEGORY, GENDER, SUBCATEGORY
-from catwalk.shop.query import Query, Ranking, Reason
+from catwalk.shop.query import NO_EVIDENCE, Query, Ranking, Reason
 
 NEW_FOR = 7 * DAY
 TURNS = 1_000_003
@@ -33,16 +35,41 @@ def with_arrivals(ranking: Ranking, query: Query, first_new: int, share: float) 
     places -= int(np.count_nonzero(ranking.items >= first_new)) if places > 0 else 0
     if places <= 0 or len(ranking) < 2:
         return ranking
-    new = first_new + np.flatnonzero(still_allowed(query, ranking.items)[first_new:])
-    fit = (new + query.seed % TURNS + 1000) ** 2 % TURNS * 48_271 % TURNS / TURNS
+    new, fit = _turns(first_new, len(catalogue), query.seed)
     for name, weight in FIT_WEIGHTS.items():
         if column := catalogue.columns.get(name):
-            fit += weight * (column.codes[new] == column.codes[ranking.items[0]])
-    chosen = new[np.argsort(-fit)[:places]]
+            _add_fit(fit, column.codes[first_new:], column.codes[ranking.items[0]], weight)
+    chosen = shortlist(NO_ITEMS, new, fit, still_allowed(query, ranking.items), places)
     chosen = chosen[first_of_each_group(catalogue, chosen)]
-    yielding = np.flatnonzero((ranking.items < first_new) & (ranking.reasons != Reason.PINNED.value))
-    yielding = yielding[::-1][: len(chosen)]
-    arrivals = Ranking.of(chosen[: len(yielding)], ranking.scores[yielding], Reason.NEW_ARRIVAL)
-    order = np.arange(len(ranking))
-    order[yielding] = len(ranking) + np.arange(len(yielding))
-    return (ranking + arrivals)[order]
+    shown = Ranking(ranking.items.copy(), ranking.scores, ranking.reasons.copy(), ranking.evidence.copy())
+    _put_last(chosen, first_new, shown.items, shown.reasons, shown.evidence)
+    return shown
+
+
+@compiled
+def _turns(first_new: int, n_items: int, seed: int) -> tuple[Ints, Floats]:
+    new, turns = np.empty(n_items - first_new, np.int32), np.empty(n_items - first_new, np.float32)
+    for place in range(len(new)):
+        new[place] = first_new + place
+        turns[place] = (first_new + place + seed % TURNS + 1000) ** 2 % TURNS * 48_271 % TURNS / TURNS
+    return new, turns
+
+
+@compiled
+def _add_fit(fit: Floats, codes: Ints, wanted: int, weight: int) -> None:
+    for place in range(len(fit)):
+        fit[place] += np.float32(weight * (codes[place] == wanted))
+
+
+@compiled
+def _put_last(arrivals: Ints, first_new: int, items: Ints, reasons: Ints, evidence: Ints) -> None:
+    """From the end of the list up, each takes the place of an item that is neither new nor pinned."""
+    put = 0
+    for place in range(len(items) - 1, -1, -1):
+        if put < len(arrivals) and items[place] < first_new and reasons[place] != Reason.PINNED.value:
+            items[place], reasons[place], evidence[place] = (
+                arrivals[put],
+                Reason.NEW_ARRIVAL.value,
+                NO_EVIDENCE,
+            )
+            put += 1

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from catwalk.arrays import Ints, Mask
+from catwalk.arrays import Ints, Mask, compiled
+from catwalk.kernels import without
 from catwalk.listing.rules import Rule
+from catwalk.ranking.slots import FREE, slot_of, slots_for
 from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.columns import MISSING
 from catwalk.shop.events import History
@@ -17,9 +19,7 @@ def eligible(
     catalogue: Catalogue, matches: Mask, history: History, rules: Sequence[Rule], excluded: Sequence[int]
 ) -> Mask:
     """The available items that match the filters, less the disliked, the blocked and the excluded."""
-    allowed = matches.copy()
-    if left_out := [*excluded, *history.opinions()[1]]:
-        allowed[left_out] = False
+    allowed = without(matches, np.array([*excluded, *history.opinions()[1]], np.int32))
     for rule in rules:
         if rule.action == "block":
             allowed &= ~rule.covers(catalogue)
@@ -28,22 +28,34 @@ def eligible(
 
 def still_allowed(query: Query, items: Ints) -> Mask:
     """What is allowed once these items are shown: neither they nor their other colourways."""
-    left = query.allowed.copy()
-    left[items] = False
+    left = without(query.allowed, items)
     if query.one_per_group and (groups := query.catalogue.columns.get(GROUP_ID)):
-        taken = np.zeros(len(groups.values), bool)
-        taken[groups.codes[items]] = True
-        taken[MISSING] = False
-        left &= ~taken.take(groups.codes)
+        _take_out_groups(left, groups.codes, len(groups.values), items)
     return left
 
 
 def first_of_each_group(catalogue: Catalogue, items: Ints) -> Ints | slice:
     """The places in `items` to keep, so that no item or `group_id` comes twice."""
     groups = catalogue.columns.get(GROUP_ID)
-    if not groups:
-        return slice(None)
-    codes = groups.codes[items]
-    _, first = np.unique(np.where(codes == MISSING, -1 - items, codes), return_index=True)
-    first.sort()
-    return first
+    return _firsts(groups.codes, items) if groups else slice(None)
+
+
+@compiled
+def _take_out_groups(allowed: Mask, groups: Ints, n_groups: int, items: Ints) -> None:
+    free = np.ones(n_groups, np.bool_)
+    for item in items:
+        free[groups[item]] = groups[item] == MISSING
+    for row in range(len(allowed)):
+        allowed[row] &= free[np.uint32(groups[row])]
+
+
+@compiled
+def _firsts(groups: Ints, items: Ints) -> Ints:
+    met, places, found = slots_for(len(items)), np.empty(len(items), np.int64), 0
+    for place, item in enumerate(items):
+        key = 2 * item if groups[item] == MISSING else 2 * groups[item] + 1
+        slot = slot_of(met, key)
+        places[found] = place
+        found += met[slot] == FREE
+        met[slot] = key
+    return places[:found]

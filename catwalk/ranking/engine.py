@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from catwalk.arrays import Ints, Mask
+from catwalk.kernels import allowed_places, without
 from catwalk.ranking.baskets import Baskets
 from catwalk.ranking.ranker import Ranker
 from catwalk.ranking.repeats import Repeats
@@ -84,15 +85,15 @@ class Engine:
         count = len(query.anchors)
         cart = History.of(query.anchors, np.full(count, Kind.CART), np.full(count, query.now))
         request = self.signals.panel.request(replace(query, history=cart))
-        return self._in_rounds(request, _without(query.allowed, query.anchors), self._for_anchors)
+        return self._in_rounds(request, without(query.allowed, query.anchors), self._for_anchors)
 
     def bought_together(self, query: Query) -> Ranking:
         """The anchors' partners in past baskets, then related items. Never an item for being popular."""
-        bought = self.baskets.rank(query.anchors, _without(query.allowed, query.anchors), query.n)
+        bought = self.baskets.rank(query.anchors, without(query.allowed, query.anchors), query.n)
         if len(bought) == query.n:
             return bought
         more = self.related(
-            replace(query, allowed=_without(query.allowed, bought.items), n=query.n - len(bought))
+            replace(query, allowed=without(query.allowed, bought.items), n=query.n - len(bought))
         )
         return _followed(bought, more[more.reasons <= Reason.SIMILAR_ITEM.value])
 
@@ -116,15 +117,15 @@ class Engine:
         panel, n = self.signals.panel, request.query.n
         ranking = rank(request, panel.choose(request, allowed, self.candidates))
         if 0 < len(ranking) < n:
-            sheet = panel.choose(request, _without(allowed, ranking.items), n, n - len(ranking))
+            sheet = panel.choose(request, without(allowed, ranking.items), n, n - len(ranking))
             ranking = _followed(ranking, rank(request, sheet))
-        return ranking[:n]
+        return ranking if len(ranking) <= n else ranking[:n]
 
     def _split(self, request: Request) -> tuple[Mask, Ints]:
         """The allowed items that are new to the shopper, and the places of the allowed ones that are not."""
         allowed, items = request.query.allowed, request.shopper.items
-        known = allowed[items].nonzero()[0]
-        return (_without(allowed, items), known) if len(known) else (allowed, NO_ITEMS)
+        known = allowed_places(allowed, items)
+        return (without(allowed, items), known) if len(known) else (allowed, NO_ITEMS)
 
     def _with_repeats(self, request: Request, new: Ranking, known: Ints) -> Ranking:
         n = request.query.n
@@ -132,12 +133,6 @@ class Engine:
             return new if len(new) <= n else new[:n]
         both = new + self.repeats.rank(request.shopper, known)
         return both[np.argsort(-both.scores, kind="stable")[:n]]
-
-
-def _without(allowed: Mask, items: Ints) -> Mask:
-    allowed = allowed.copy()
-    allowed[items] = False
-    return allowed
 
 
 def _followed(first: Ranking, rest: Ranking) -> Ranking:

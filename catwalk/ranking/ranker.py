@@ -12,6 +12,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from catwalk.arrays import Floats, Ints, compiled
+from catwalk.kernels import sorted_places
 from catwalk.ranking.sheet import Sheet
 from catwalk.ranking.sources.base import NO_REASON
 from catwalk.shop.query import NO_EVIDENCE, Ranking, Reason
@@ -51,9 +52,7 @@ class Ranker:
         reasons, evidence = _blend(self.weights, bounds, sheet.signals, sheet.why)
         scores = self.trees.predict(sheet.signals)
         scores += sheet.signals[-1] if lift is None else sheet.signals[-1] + lift
-        return Ranking(
-            *_in_order((-scores).argsort(kind="stable"), scores, mass, sheet.items, reasons, evidence)
-        )
+        return Ranking(*_in_order(scores, mass, sheet.items, reasons, evidence))
 
 
 @compiled
@@ -118,8 +117,12 @@ def _predict(signal: Ints, threshold: Floats, remaining: Ints, value: Floats, si
 
 @compiled
 def _in_order(
-    order: Ints, scores: Floats, mass: float, items: Ints, reasons: Ints, evidence: Ints
+    scores: Floats, mass: float, items: Ints, reasons: Ints, evidence: Ints
 ) -> tuple[Ints, Floats, Ints, Ints]:
+    keys = np.empty((len(scores), 1), np.float32)
+    for c in range(len(scores)):
+        keys[c, 0] = -scores[c]
+    order = sorted_places(keys)
     rows, chances = np.empty_like(items), np.empty_like(scores)
     kinds, grounds, odds = np.empty_like(reasons), np.empty_like(evidence), 0.0
     for place, c in enumerate(order):

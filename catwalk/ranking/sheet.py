@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from catwalk.arrays import Floats, Ints, Mask
-from catwalk.ranking.shopper import CONTEXT, Shopper
+from catwalk.arrays import Floats, Ints, Mask, compiled
+from catwalk.ranking.shopper import Shopper
 from catwalk.ranking.shortlist import NO_ITEMS, shortlist
 from catwalk.ranking.sources.base import Request, Source
 from catwalk.ranking.sources.popularity import Popularity
@@ -58,10 +58,17 @@ class Panel:
         return self._describe(request, [source.propose(request)[2] for source in self.sources], items)
 
     def _describe(self, request: Request, notes: list[Any], items: Ints) -> Sheet:
-        count = self._rows[-1].stop
-        signals = np.empty((count + len(CONTEXT) + 1, len(items)), np.float32)
+        signals = _with_context(self._rows[-1].stop, request.shopper.context, len(items))
         why = np.empty((len(notes), 2, len(items)), np.int32)
         for number, source in enumerate(self.sources):
             source.describe(request, notes[number], items, signals[self._rows[number]], why[number])
-        signals[count:-1] = request.shopper.context[:, None]
         return Sheet(items, signals, why)
+
+
+@compiled
+def _with_context(first: int, context: Floats, size: int) -> Floats:
+    signals = np.empty((first + len(context) + 1, size), np.float32)
+    for k in range(len(context)):
+        for c in range(size):
+            signals[first + k, c] = context[k]
+    return signals

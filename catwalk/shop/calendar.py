@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from catwalk.arrays import Ints
+from catwalk.arrays import Ints, compiled
 from catwalk.shop.events import DAY, EventLog
 
 
@@ -30,11 +30,7 @@ class Calendar:
 
     def shop_time(self, at: Ints) -> Ints:
         """Convert UTC times. A time on an unknown day falls at the start of the next known one."""
-        day, time_of_day = np.divmod(at, DAY)
-        index = self.days.searchsorted(day)
-        known = self.days.searchsorted(day, side="right") > index
-        moments: Ints = index * DAY + time_of_day * known
-        return moments
+        return _shop_time(self.days, at)
 
     def utc(self, moment: int) -> int:
         """The UTC time of a moment. Outside the calendar no day is skipped."""
@@ -43,3 +39,15 @@ class Calendar:
 
     def in_shop_time(self, log: EventLog) -> EventLog:
         return replace(log, at=self.shop_time(log.at))
+
+
+@compiled
+def _shop_time(days: Ints, at: Ints) -> Ints:
+    moments = np.empty(len(at), np.int64)
+    for e in range(len(at)):
+        day, index, past = at[e] // DAY, 0, len(days)
+        while index < past:
+            middle = (index + past) // 2
+            index, past = (middle + 1, past) if days[middle] < day else (index, middle)
+        moments[e] = index * DAY + (at[e] % DAY if index < len(days) and days[index] == day else 0)
+    return moments

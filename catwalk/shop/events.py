@@ -55,6 +55,8 @@ class History:
     def opinions(self) -> tuple[list[int], list[int]]:
         """The items liked and the items disliked now: the latest opinion of each wins."""
         rated = self.kind >= Kind.LIKE.value
+        if not np.count_nonzero(rated):
+            return [], []
         latest = dict(zip(self.item[rated].tolist(), self.kind[rated].tolist(), strict=True))
         return (
             [item for item, kind in latest.items() if kind == Kind.LIKE],

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from catwalk.arrays import Floats, Ints, compiled
+from catwalk.arrays import Floats, Ints, compiled_long
 from catwalk.shop.events import DAY, HOUR, EventLog, Kind
 
 SPAN = 7 * DAY
@@ -44,7 +44,7 @@ class Pulse:
         return day
 
 
-@compiled
+@compiled_long
 def span_of(at: Ints, now: int) -> int:
     """The fewest whole days up to `now` that hold enough events, up to SPAN: one, in a busy shop."""
     for span in range(DAY, SPAN if len(at) >= ENOUGH_EVENTS else 0, DAY):
@@ -56,7 +56,7 @@ def span_of(at: Ints, now: int) -> int:
     return SPAN
 
 
-@compiled
+@compiled_long
 def _count_shoppers(
     user: Ints, item: Ints, kind: Ints, at: Ints, now: int, span: int, n_items: int
 ) -> Floats:

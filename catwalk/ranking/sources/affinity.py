@@ -38,7 +38,7 @@ class Affinity:
     def propose(self, request: Request) -> tuple[Ints, Floats, Floats]:
         shopper, network = request.shopper, (self.places, self.vectors, self.hidden, self.output, self.offers)
         affinity = _affinity(*network, shopper.items, shopper.weights, shopper.context)
-        return self.items, affinity + request.heat.take(self.items, mode="clip"), affinity
+        return self.items, _with_heat(affinity, self.items, request.heat), affinity
 
     def describe(self, request: Request, notes: Floats, candidates: Ints, signals: Floats, why: Ints) -> None:
         _describe(self.places, notes, request.heat, candidates, signals, why)
@@ -84,6 +84,14 @@ def _affinity(
     for k, activation in enumerate(_times(units, hidden)):
         units[len(hidden) + k] = max(activation, 0)
     return _times(_times(units, output), offers)
+
+
+@compiled
+def _with_heat(affinity: Floats, items: Ints, heat: Floats) -> Floats:
+    scores = np.empty_like(affinity)
+    for place in range(len(items)):
+        scores[place] = affinity[place] + heat[min(items[place], len(heat) - 1)]
+    return scores
 
 
 @compiled

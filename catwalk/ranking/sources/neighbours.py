@@ -9,7 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from catwalk.arrays import Floats, Ints, compiled
+from catwalk.arrays import Floats, Ints, compiled, compiled_long
 from catwalk.ranking.shopper import RECENT
 from catwalk.ranking.slots import FREE, slot_of, slots_for
 from catwalk.ranking.sources.base import NO_REASON, Request
@@ -55,7 +55,7 @@ def _trails_of(pulse: Pulse) -> Trails:
     return trails
 
 
-@compiled
+@compiled_long
 def _collect(
     user: Ints, item: Ints, kind: Ints, at: Ints, now: int, span: int, n_items: int
 ) -> tuple[Ints, Ints, Ints]:
@@ -82,7 +82,7 @@ def _collect(
     return starts[: trails + 1], items[:size], keys[:trails]
 
 
-@compiled
+@compiled_long
 def _chain(starts: Ints, items: Ints, oldest_first: Ints, n_items: int) -> tuple[Ints, Ints, Ints]:
     trail_at, older = np.empty(len(items), np.int32), np.empty(len(items), np.int32)
     newest = np.full(n_items, FREE, np.int32)

@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from catwalk.arrays import Floats, Ints, best, compiled
+from catwalk.kernels import allowed_places
 from catwalk.ranking.past import Past
 from catwalk.ranking.shortlist import NO_ITEMS, shortlist
 from catwalk.ranking.sources.base import Request
@@ -57,27 +58,27 @@ class Popularity:
         daily = np.count_nonzero(past.first & (past.age < 7)) / (1 + min(past.age.max(initial=0), 6))
         return cls(facts, (0.7 * facts[:, WEEK] + 0.3 * facts[:, MONTH]) * np.float32(daily))
 
-    def heat(self, query: Query) -> tuple[Floats, Ints]:
-        """By catalogue row, the logarithm of the item's share of attention; and the hottest items."""
+    def heat(self, query: Query) -> tuple[Floats, Ints, Floats]:
+        """By catalogue row, the logarithm of the item's share of attention; the hottest items; and theirs."""
         size, derived = len(query.allowed), query.pulse.derived
         if (self, size) not in derived:
             heat = np.log(_attention(query.pulse.counts, self.usual, size))
             rows = np.arange(size, dtype=np.int32)
-            derived[self, size] = heat, shortlist(NO_ITEMS, rows, heat, np.ones(size, bool), HOTTEST)
-        known: tuple[Floats, Ints] = derived[self, size]
+            hottest = shortlist(NO_ITEMS, rows, heat, np.ones(size, bool), HOTTEST)
+            derived[self, size] = heat, hottest, heat[hottest]
+        known: tuple[Floats, Ints, Floats] = derived[self, size]
         return known
 
     def trending(self, query: Query) -> Ranking:
-        heat, hottest = self.heat(query)
-        items = hottest[query.allowed[hottest]][: query.n]
+        heat, hottest, _ = self.heat(query)
+        items = hottest[allowed_places(query.allowed, hottest)[: query.n]]
         if len(items) < query.n:
             items = best(heat, np.flatnonzero(query.allowed), query.n).astype(np.int32)
         reasons = _reasons(self.facts, query.pulse.counts, items)
         return Ranking(items, np.exp(heat[items]), reasons, np.full(len(items), NO_EVIDENCE, np.int32))
 
     def propose(self, request: Request) -> tuple[Ints, Floats, None]:
-        hottest = self.heat(request.query)[1]
-        return hottest, request.heat[hottest], None
+        return *self.heat(request.query)[1:], None
 
     def describe(self, request: Request, notes: None, candidates: Ints, signals: Floats, why: Ints) -> None:
         _describe(self.facts, request.query.pulse.counts, request.heat, candidates, signals, why)
