@@ -13,6 +13,7 @@ from service.http.gate import Gate
 from service.http.openapi import openapi_document
 from service.http.problems import render_problem
 from service.http.routes import MAX_BODY_BYTES, Routes
+from service.http.shortcut import Shortcut
 from service.live.shop import LiveShop
 
 
@@ -36,8 +37,9 @@ def create_app(shop: LiveShop, keys: Keys) -> Flask:
     for routes in resources:
         app.register_blueprint(routes)
     app.register_blueprint(console(shop))
-    document = openapi_document([operation for routes in resources for operation in routes.operations])
-    app.extensions.update(shop=shop, keys=keys, openapi=document)
+    operations = [operation for routes in resources for operation in routes.operations]
+    app.extensions.update(shop=shop, keys=keys, openapi=openapi_document(operations))
     app.register_error_handler(Exception, render_problem)
+    app.wsgi_app = Shortcut(app, operations)  # type: ignore[method-assign]
     app.wsgi_app = Gate(app, shop.settings)  # type: ignore[method-assign]
     return app

@@ -2,10 +2,16 @@
 
 import json
 import logging
+import random
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+
+
+def new_id() -> str:
+    """For a request or a list. It is no secret, so it need not cost a call to the system."""
+    return f"{random.getrandbits(64):016x}"
 
 
 class JsonFormatter(logging.Formatter):

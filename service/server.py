@@ -7,11 +7,12 @@ import socket
 import time
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flask import Flask
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import Interfaces, RuntimeModes
 
 from catwalk.errors import InputError, UnavailableError
 from cypher.graph import Address, Graph
@@ -20,6 +21,7 @@ from service.home import Keys, local_server, open_graph, read_keys
 from service.live.shop import LiveShop
 from service.logs import log_as_json
 from service.orphans import end_with_parent
+from service.pinning import keep_to_one_core
 from service.refits import Refits
 from service.settings import Settings
 from service.watchdog import watching
@@ -50,21 +52,24 @@ def serve(settings: Settings) -> None:
         backpressure=BACKLOG,
         backlog=BACKLOG,
         websockets=False,
+        runtime_mode=RuntimeModes.st,
         log_enabled=False,
         respawn_failed_workers=True,
         workers_kill_timeout=10,
     )
     with ExitStack() as running:
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = running.enter_context(TemporaryDirectory(prefix="catwalk-"))
+        shared = Path(running.enter_context(TemporaryDirectory(prefix="catwalk-")))
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(shared)
         if settings.refit:
             running.enter_context(Refits(address, settings))
         if settings.neo4j_uri is None:
             running.enter_context(watching(local_server(settings)))
         # Granian's own loader would put the working folder on the import path, ahead of Catwalk.
-        server.serve(target_loader=partial(_start_worker, address, settings, keys), wrap_loader=False)
+        server.serve(target_loader=partial(_start_worker, address, settings, keys, shared), wrap_loader=False)
 
 
-def _start_worker(address: Address, settings: Settings, keys: Keys) -> Flask:
+def _start_worker(address: Address, settings: Settings, keys: Keys, shared: Path) -> Flask:
+    keep_to_one_core(settings.workers, shared)
     log_as_json()
     end_with_parent()
     shop = _open_when_possible(Graph(address, patience=settings.deadline_seconds), settings)

@@ -1,7 +1,7 @@
 """A shopper who exists only in a page's address, and a shop that answers for them and cannot write."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self, cast
 
@@ -84,6 +84,9 @@ class _StandIn:
 
     def visit(self, user_id: str | None) -> Visit:
         return replace(self._visit)
+
+    def with_visit(self, user_id: str | None, work: Callable[[Visit], object]) -> object:
+        return work(self.visit(user_id))
 
 
 def stand_in(shop: LiveShop, visit: Visit) -> LiveShop:

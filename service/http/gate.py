@@ -2,7 +2,6 @@
 
 import logging
 import re
-import secrets
 import time
 from collections.abc import Iterable
 from typing import Any
@@ -13,7 +12,7 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from service.http.metrics import request_seconds
 from service.http.problems import render_problem
-from service.logs import request_id
+from service.logs import new_id, request_id
 from service.settings import Settings
 
 USABLE_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
@@ -30,7 +29,7 @@ class Gate:
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         began, given = time.perf_counter(), environ.get("HTTP_X_REQUEST_ID")
-        identity = given if given and USABLE_ID.fullmatch(given) else secrets.token_hex(8)
+        identity = given if given and USABLE_ID.fullmatch(given) else new_id()
         request_id.set(identity)
 
         def respond(status: str, headers: list[tuple[str, str]], *failure: Any) -> Any:

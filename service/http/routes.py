@@ -2,16 +2,18 @@
 
 import hmac
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeVar, get_origin, get_type_hints
 from urllib.parse import parse_qsl
+from wsgiref.types import WSGIEnvironment
 
 import orjson
 from flask import Blueprint, Response, current_app, request
 from pydantic import BaseModel, ConfigDict, ValidationError
 from werkzeug.exceptions import BadRequest, Forbidden, RequestEntityTooLarge, Unauthorized
+from werkzeug.wsgi import get_content_length, get_input_stream
 
 from catwalk.errors import InputError
 from service.home import Keys
@@ -21,6 +23,7 @@ from service.live.shop import LiveShop
 Key = Literal["shop", "admin"] | None
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
+JSON = "application/json"
 MAX_BODY_BYTES = 8 << 20
 MAX_PARAMETERS = 2_000
 
@@ -51,26 +54,27 @@ class Operation:
         return {name for name, field in fields.items() if get_origin(field.annotation) in (list, tuple)}
 
     def view(self) -> Response:
-        environ = request.environ
-        extensions = current_app.extensions
-        if self.key:
-            check_key(environ.get("HTTP_AUTHORIZATION", ""), extensions["keys"], self.key)
-        asked = self._validate(environ.get("QUERY_STRING", ""))
-        clock = deadline.began.set(time.monotonic())
-        try:
-            answer = self.handler(extensions["shop"], asked)
-        finally:
-            deadline.began.reset(clock)
+        answer = self.call(request.environ, current_app.extensions)
         return answer if isinstance(answer, Response) else json_response(answer)
 
-    def _validate(self, query_string: str) -> BaseModel:
-        parameters = self._parameters(query_string)
+    def call(self, environ: WSGIEnvironment, extensions: Mapping[str, Any]) -> object:
+        if self.key:
+            check_key(environ.get("HTTP_AUTHORIZATION", ""), extensions["keys"], self.key)
+        asked = self._validate(environ)
+        clock = deadline.began.set(time.monotonic())
+        try:
+            return self.handler(extensions["shop"], asked)
+        finally:
+            deadline.began.reset(clock)
+
+    def _validate(self, environ: WSGIEnvironment) -> BaseModel:
+        parameters = self._parameters(environ.get("QUERY_STRING", ""))
         try:
             if not self.has_body:
                 return self.asked.model_validate(parameters)
             for name in parameters:
                 raise InputError(f"{name}: This call takes its parameters in the JSON body.", name)
-            return self.asked.model_validate_json(_body())
+            return self.asked.model_validate_json(_body(environ))
         except ValidationError as error:
             raise InputError.of(error) from error
 
@@ -119,10 +123,10 @@ class Routes(Blueprint):
         return register
 
 
-def _body() -> bytes:
+def _body(environ: WSGIEnvironment) -> bytes:
     """Werkzeug refuses a declared length past the limit, but cuts a chunked body off there in silence."""
-    body = request.get_data()
-    if request.content_length is None and len(body) >= MAX_BODY_BYTES:
+    body = get_input_stream(environ, max_content_length=MAX_BODY_BYTES).read()
+    if get_content_length(environ) is None and len(body) >= MAX_BODY_BYTES:
         raise RequestEntityTooLarge
     return body
 
@@ -147,5 +151,5 @@ def to_json(answer: object) -> bytes:
     return orjson.dumps(answer, default=lambda model: model.model_dump(mode="json", exclude_none=True))
 
 
-def json_response(answer: object, status: int = 200, media: str = "application/json") -> Response:
+def json_response(answer: object, status: int = 200, media: str = JSON) -> Response:
     return Response(to_json(answer), status, content_type=media)

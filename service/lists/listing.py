@@ -1,6 +1,5 @@
 """What every list of items takes and answers, and the request's side of the last step."""
 
-import secrets
 from collections.abc import Sequence
 from typing import Any
 from zlib import crc32
@@ -19,6 +18,7 @@ from catwalk.shop.query import Query, Ranking
 from service.http.metrics import DEGRADED_ANSWERS
 from service.http.routes import Asked
 from service.live.visit import Visit
+from service.logs import new_id
 
 Answer = dict[str, Any]
 
@@ -26,13 +26,13 @@ Answer = dict[str, Any]
 class ListAsked(Asked):
     n: int = Field(30, ge=1, le=500)
     """How many items."""
-    filter: list[str] = Field([], max_length=100)
+    filter: list[str] = Field(default_factory=list, max_length=100)
     """`colour:Black`, `colour!=Red` or `price<=50`. Values of one attribute are ORed; all else is ANDed."""
-    exclude: list[Id] = Field([], max_length=1000)
+    exclude: list[Id] = Field(default_factory=list, max_length=1000)
     """An item to leave out."""
     include_seen: bool = False
     """Keep items that the shopper has clicked, carted or ordered, where a list would leave them out."""
-    fields: list[str] = Field([], max_length=100)
+    fields: list[str] = Field(default_factory=list, max_length=100)
     """Attributes to return with each item, such as `name,price,image_url`."""
 
     @field_validator("filter", "exclude", "fields", mode="before")
@@ -82,9 +82,9 @@ class Listing:
             catalogue.require(name, "fields")
         self.matches = matching(catalogue, filters)
         excluded = known_rows(catalogue, asked.exclude)
-        self.allowed = eligible(catalogue, self.matches.items, visit.history, visit.rules, excluded)
         if hide_seen and not asked.include_seen:
-            self.allowed[visit.history.seen()] = False
+            excluded += visit.history.seen().tolist()
+        self.allowed = eligible(catalogue, self.matches.items, visit.history, visit.rules, excluded)
 
     def query(self, anchors: Sequence[int] = ()) -> Query:
         visit = self.visit
@@ -102,7 +102,7 @@ class Listing:
 
     def answer(self, tag: str = "", **content: Any) -> Answer:
         """The content under a new `recommendation_id`, marked if it is degraded."""
-        answer = {"recommendation_id": tag + secrets.token_hex(8), **content}
+        answer = {"recommendation_id": tag + new_id(), **content}
         if self.visit.degraded:
             answer["degraded"] = True
             DEGRADED_ANSWERS.inc()

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -10,6 +12,7 @@ from pydantic import Field
 from catwalk.config import ModelConfig, Strategy
 from catwalk.errors import LackingError, UnavailableError
 from catwalk.listing.eligibility import still_allowed
+from catwalk.listing.experiments import Experiment
 from catwalk.listing.rules import known_rows
 from catwalk.model import ShopModel, unfitted_list
 from catwalk.shop.names import Id
@@ -55,14 +58,32 @@ class RerankAsked(ListAsked):
     """At most this many items. Unset, all come back."""
 
 
+class Place(NamedTuple):
+    """A shopper's place in the running A/B test."""
+
+    experiment: Experiment
+    person: str
+    arm: str
+
+
 class Page(ListAnswer):
     next_cursor: str | None = None
 
 
 def recommendations(shop: LiveShop, asked: RecommendationsAsked) -> Answer:
     """A shopper's personal list."""
-    visit = shop.visit(asked.user_id)
-    strategy, tag = (asked.strategy, "") if asked.strategy else _join_experiment(shop, visit, asked.user_id)
+    visit, answer, place = shop.with_visit(asked.user_id, partial(_recommend, shop, asked))
+    if place and shop.serving and visit.shopper.experiment != place.experiment.id:
+        with suppress(UnavailableError):  # The list matters more, and the next request tries again.
+            shop.in_time(enrol, *place)
+    return answer
+
+
+def _recommend(
+    shop: LiveShop, asked: RecommendationsAsked, visit: Visit
+) -> tuple[Visit, Answer, Place | None]:
+    place = None if asked.strategy else _place_of(shop, visit, asked.user_id)
+    strategy, tag = _join(visit, place) if place else (asked.strategy or "auto", "")
     listing = Listing(visit, asked, hide_seen=True)
     answer = _page(
         listing,
@@ -73,8 +94,9 @@ def recommendations(shop: LiveShop, asked: RecommendationsAsked) -> Answer:
         by_survey=strategy == "auto",
     )
     LISTED_ITEMS.inc(len(answer["items"]))
-    FALLBACK_ITEMS.inc(sum(item["reason"]["kind"] in IMPERSONAL for item in answer["items"]))
-    return answer
+    if fallbacks := [item for item in answer["items"] if item["reason"]["kind"] in IMPERSONAL]:
+        FALLBACK_ITEMS.inc(len(fallbacks))
+    return visit, answer, place
 
 
 def trending(shop: LiveShop, asked: PageAsked) -> Answer:
@@ -164,16 +186,17 @@ def _crediting_survey(ranking: Ranking, query: Query, visit: Visit) -> Ranking:
     return ranking
 
 
-def _join_experiment(shop: LiveShop, visit: Visit, user_id: str) -> tuple[Strategy, str]:
-    """Give the visit its arm's settings. Returns the arm's strategy, and the tag of its list's id."""
+def _place_of(shop: LiveShop, visit: Visit, user_id: str) -> Place | None:
     experiment = shop.stored(running_experiment)
     if experiment is None or visit.degraded:
-        return "auto", ""
+        return None
     person = visit.shopper.id or user_id
-    name = experiment.arm_of(person)
-    if shop.serving and visit.shopper.experiment != experiment.id:
-        with suppress(UnavailableError):  # The list matters more, and the next request tries again.
-            shop.in_time(enrol, experiment, person, name)
+    return Place(experiment, person, experiment.arm_of(person))
+
+
+def _join(visit: Visit, place: Place) -> tuple[Strategy, str]:
+    """Give the visit its arm's settings. Returns the arm's strategy, and the tag of its list's id."""
+    experiment, _, name = place
     arm = experiment.a if name == "a" else experiment.b
     if arm.settings:
         visit.config = visit.config.overridden(arm.settings)

@@ -12,6 +12,7 @@ from catwalk.config import ModelConfig
 from catwalk.errors import UnavailableError
 from catwalk.listing.rules import in_force
 from catwalk.shop.catalogue import Catalogue
+from cypher.burst import Burst
 from cypher.experiments import running_experiment
 from cypher.graph import Graph
 from cypher.items import read_catalogue
@@ -27,6 +28,8 @@ from service.settings import Settings
 Result = TypeVar("Result")
 
 UPKEEP_SECONDS = 1
+QUICK_COUNT, LONGEST_REST = 0.015, 10
+"""Seconds. After a slower count of the pulse the worker rests, so that few requests ever meet one."""
 GRAPH_THREADS = 16
 
 logger = logging.getLogger(__name__)
@@ -44,9 +47,10 @@ class LiveShop:
         loaders = (read_rules, running_experiment, self._read_config)
         self._stored: dict[Callable[[Graph], Any], Any] = {load: load(graph) for load in loaders}
         self._editing, self._catching_up = threading.Lock(), threading.Lock()
-        self._recent = RecentEvents()
+        self._recent, self._next_count = RecentEvents(), 0.0
         self.served = Served.load(graph, self._counters.model, self._recent, len(self.catalogue))
-        self._reads = SharedRead(self._read)
+        self._burst = Burst(graph)
+        self._reads = SharedRead(self._read, self._burst.close)
         self._calls = ThreadPoolExecutor(GRAPH_THREADS, "graph")
         self._closing = threading.Event()
         self._upkeep = threading.Thread(target=self._keep_current, name="upkeep", daemon=True)
@@ -100,14 +104,29 @@ class LiveShop:
 
     def visit(self, user_id: str | None) -> Visit:
         """One round trip, shared with other requests. It shows every write acknowledged before it."""
+        return self.with_visit(user_id, lambda visit: visit)
+
+    def with_visit(self, user_id: str | None, work: Callable[[Visit], Result]) -> Result:
+        """`work(visit)`, as a rule on the thread that reads. So it must be quick, and not call Neo4j."""
+
+        def at_once(found: Shopper | None) -> Result | Shopper:
+            # A crawler needs a read of their own, and a survey may need an index built.
+            slow = found and (found.events is None or found.survey)
+            return found if found and slow else work(self._visit(found or Shopper()))
+
         try:
-            shopper, degraded = self._reads.get(user_id) or Shopper(), False
-            if shopper.events is None:
-                shopper.events = self.in_time(read_busy_shopper, shopper.id)
+            outcome = self._reads.get(user_id, at_once)
+            if not isinstance(outcome, Shopper):
+                return outcome
+            if outcome.events is None:
+                outcome.events = self.in_time(read_busy_shopper, outcome.id)
         except UnavailableError:
             if not self.serving:
                 raise
-            shopper, degraded = Shopper(), True
+            return work(self._visit(Shopper(), degraded=True))
+        return work(self._visit(outcome))
+
+    def _visit(self, shopper: Shopper, degraded: bool = False) -> Visit:
         catalogue, served, rules = self.catalogue, self.served, self.stored(read_rules)
         history, now = history_and_now(shopper, served, len(catalogue))
         rules = rules and in_force(rules, datetime.now(UTC))
@@ -119,21 +138,28 @@ class LiveShop:
         self.serving, self._reads.deadline = True, self.settings.deadline_seconds
         self._upkeep.start()
 
-    def catch_up(self) -> None:
+    def catch_up(self, recount: bool = True) -> None:
         """Take up a new model if there is one, and count the pulse again."""
         with self._catching_up:
-            self._reads.get(None)
+            self._reads.get(None, bool)
             version, catalogue = self._counters.model, self.catalogue
             if version == self.served.version:
-                self.served = self.served.refreshed(self.graph, self._recent, catalogue)
+                if recount:
+                    self._recount(catalogue)
                 return
             served = Served.load(self.graph, version, self._recent, len(catalogue))
             served.warm(catalogue, self.config)
             self.served = served
             logger.info("Serving model %s", version)
 
+    def _recount(self, catalogue: Catalogue) -> None:
+        began = time.thread_time()
+        self.served = self.served.refreshed(self.graph, self._recent, catalogue)
+        rest = min((time.thread_time() - began - QUICK_COUNT) * 300, LONGEST_REST)
+        self._next_count = time.monotonic() + rest
+
     def _read(self, ids: Sequence[str]) -> dict[str, Shopper]:
-        counters, shoppers = read_shoppers(self.graph, ids)
+        counters, shoppers = read_shoppers(self._burst if self.serving else self.graph, ids)
         if counters.revision != self._snapshot.revision:
             self._snapshot = read_catalogue(self.graph, self._snapshot)
         if counters.edits != self._counters.edits:
@@ -154,7 +180,7 @@ class LiveShop:
         failing = False
         while not self._closing.wait(UPKEEP_SECONDS):
             try:
-                self.catch_up()
+                self.catch_up(recount=time.monotonic() >= self._next_count)
             except Exception as error:
                 if not failing:
                     logger.warning(

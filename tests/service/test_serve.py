@@ -7,6 +7,7 @@ import socket
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import psutil
+import pytest
 
 from catwalk.shop.events import Kind
 from cypher.events import write_events
@@ -48,6 +49,18 @@ def test_two_replicas_on_a_routing_address_share_fits_events_and_stock(simulated
             lambda: not any(w.is_running() and w.status() != psutil.STATUS_ZOMBIE for w in workers)
         )
     assert fitting.process.returncode == 0
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="Only Linux pins workers.")
+def test_with_a_worker_for_each_core_each_keeps_to_its_own(graph, serve):
+    cores = psutil.Process().cpu_affinity()
+    psutil.Process().cpu_affinity(cores[:2])
+    try:
+        with serve() as server:
+            wanted = sorted([core] for core in (cores[:2] * 2)[:2])
+            server.wait_for(lambda: sorted(worker.cpu_affinity() for worker in server.workers()) == wanted)
+    finally:
+        psutil.Process().cpu_affinity(cores)
 
 
 def test_input_past_each_limit_is_refused_by_workers_capped_in_memory_and_time(graph, serve):
