@@ -48,6 +48,8 @@ def swap(trial: Trial) -> None:
     rate = drive(service.url, trial.shop.key, trial.traffic, CLIENTS, trial.seconds).rate / 4
     with Graph(trial.shop.address) as graph, _paced(trial, service, rate) as sent:
         old = _served(graph)
+        time.sleep(3 * trial.seconds)  # A stall while traffic settles would flatter the ratios below.
+        settled = time.perf_counter()
         time.sleep(5 * trial.seconds)
         with graph.session() as session:
             session.run(MAKE_REFIT_DUE).consume()
@@ -55,7 +57,7 @@ def swap(trial: Trial) -> None:
         fitted = wait_until(lambda: _served(graph) != old)
         swapped = wait_until(lambda: all(_model(trial, service) not in (old, None) for _ in range(12)))
         time.sleep(trial.seconds)
-    usual = _figures(sent, 0, due)
+    usual = _figures(sent, settled, due)
     trial.results.add("paced, as usual", **usual, rate=rate)
     for name, start, seconds in (("refit and swap", due, swapped - due), ("swap", fitted, swapped - fitted)):
         figures = _figures(sent, start, math.inf)
