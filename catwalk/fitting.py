@@ -5,6 +5,7 @@ from collections.abc import Callable
 from catwalk.config import ModelConfig
 from catwalk.listing.arrivals import first_new_row
 from catwalk.model import ShopModel
+from catwalk.ranking.baskets import Baskets
 from catwalk.ranking.fitting import fit_engine
 from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.events import EventLog
@@ -20,7 +21,7 @@ def fit_model(
     previous: ShopModel | None = None,
     *,
     cores: int = 1,
-    on_part: Callable[[TrendGraph | TrendTaste], object] = lambda _: None,
+    on_part: Callable[[TrendGraph | TrendTaste | Baskets], object] = lambda _: None,
 ) -> ShopModel:
     """`log` is in shop time. With `previous`, the parts that age slowly may be kept.
 
@@ -30,5 +31,5 @@ def fit_model(
     on_part(trend)
     taste = fit_trend_taste(log, catalogue, trend, config.taste, previous.taste if previous else None)
     on_part(taste)
-    engine = fit_engine(log, catalogue, config.ranking, previous.engine if previous else None, cores)
+    engine = fit_engine(log, catalogue, config.ranking, previous.engine if previous else None, cores, on_part)
     return ShopModel(trend, taste, engine, first_new_row(log, len(catalogue)))

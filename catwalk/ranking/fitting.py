@@ -42,13 +42,19 @@ Span = tuple[int, int]
 
 
 def fit_engine(
-    log: EventLog, catalogue: Catalogue, config: RankingConfig, previous: Engine | None = None, cores: int = 1
+    log: EventLog,
+    catalogue: Catalogue,
+    config: RankingConfig,
+    previous: Engine | None = None,
+    cores: int = 1,
+    on_baskets: Callable[[Baskets], object] = lambda _: None,
 ) -> Engine:
     """Fit the signals to the whole log, and the ranker too unless that of `previous` is still fresh."""
     # One thread for each sum makes it come out the same on every run.
     with threadpool_limits(1):
         recent, words, size = _newest(log), Words.of(catalogue), config.candidates
         past = Past.of(recent, len(catalogue))
+        on_baskets(baskets := Baskets.fit(past))
         fit_whole = partial(fit_signals, past, catalogue, words)
 
         def fit_panel(earlier: EventLog) -> Panel:
@@ -67,7 +73,7 @@ def fit_engine(
             chosen, ranker, ndcg = hold_contest(practice, signals.panel, cores)
             report = Report(chosen, ndcg, practice.asked, log.newest, len(log))
         span = span_of(recent.at, log.newest)
-        return Engine(signals, ranker, Repeats.fit(past), Baskets.fit(past), size, span, report)
+        return Engine(signals, ranker, Repeats.fit(past), baskets, size, span, report)
 
 
 def fit_signals(past: Past, catalogue: Catalogue, words: Words, steps: int = MOST_STEPS) -> Signals:

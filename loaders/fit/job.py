@@ -6,11 +6,13 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import partial
+from importlib import import_module
+from typing import Any, Self, TypeVar
 
 from catwalk.config import ModelConfig
 from catwalk.errors import LackingError
-from catwalk.fitting import fit_model
+from catwalk.ranking.baskets import Baskets
 from catwalk.shop.calendar import Calendar
 from catwalk.shop.events import DAY
 from catwalk.taste.model import TrendTaste
@@ -43,6 +45,8 @@ REUSE_FROM_EVENTS = 1_000_000
 CORES = min(os.cpu_count() or 1, 4)
 """No part of a fit splits further, and each core needs memory of its own."""
 
+Result = TypeVar("Result")
+
 logger = logging.getLogger(__name__)
 
 
@@ -56,7 +60,7 @@ class FitResult:
 
 
 class _Writers:
-    """Writing mostly waits for Neo4j, so it goes on beside the fit, unless that must keep to one core."""
+    """A second thread, which mostly waits for Neo4j. If the fit must keep to one core, the two take turns."""
 
     def __init__(self, graph: Graph, cores: int) -> None:
         self._graph, self._waits = graph, cores == 1
@@ -69,10 +73,14 @@ class _Writers:
     def __exit__(self, *_: object) -> None:
         self._beside.shutdown(cancel_futures=True)
 
-    def start(self, kind: str, publish: Callable[..., Changes], *arguments: object) -> None:
-        self._changes[kind] = self._beside.submit(publish, self._graph, *arguments)
+    def beside(self, work: Callable[[], Result]) -> Future[Result]:
+        future = self._beside.submit(work)
         if self._waits:
-            self._changes[kind].result()
+            future.result()
+        return future
+
+    def start(self, kind: str, publish: Callable[..., Changes], *arguments: object) -> None:
+        self._changes[kind] = self.beside(partial(publish, self._graph, *arguments))
 
     def written(self) -> dict[str, int]:
         return {kind: changes.result().total for kind, changes in self._changes.items()}
@@ -96,6 +104,8 @@ def run_fit(
         if retention_days:
             written["expired events"] = drop_events_before(graph, began - retention_days * DAY)
         logger.info("Reading the events")
+        # The fitting libraries take a second to load, which is spent while Neo4j reads.
+        writers.beside(partial(import_module, "catwalk.fitting"))
         log = read_log(graph, keep=True, cores=cores)[0]
         catalogue = read_catalogue(graph).catalogue
         calendar = Calendar.of(log)
@@ -105,18 +115,21 @@ def run_fit(
         drawn = (last.model.trend, last.calendar) if last and served and served.drawn else None
         mark_drawn(graph, None)
 
-        def publish(part: TrendGraph | TrendTaste) -> None:
+        def publish(part: TrendGraph | TrendTaste | Baskets) -> None:
             if isinstance(part, TrendGraph):
                 writers.start("NEXT", publish_transitions, part, calendar, drawn)
-            else:
+            elif isinstance(part, TrendTaste):
                 writers.start("cluster", publish_clusters, part, catalogue)
+            else:
+                writers.start("BOUGHT_WITH", publish_bought_with, part)
 
         logger.info("Fitting %s events and %s items", f"{len(log):,}", f"{len(catalogue):,}")
         writers.start("style", publish_learnt_styles, log, catalogue, config.outfits)
         writers.start("SIMILAR", publish_similar, catalogue, config.catalog)
+        from catwalk.fitting import fit_model
+
         model = fit_model(log, catalogue, config, last.model if last else None, cores=cores, on_part=publish)
         logger.info("Writing the graph")
-        writers.start("BOUGHT_WITH", publish_bought_with, model.engine.baskets)
         fitted = Fitted(model, calendar)
         report = {"events": len(log), "shoppers": log.n_users, "items": len(catalogue), **_describe(fitted)}
         version = store_model(graph, fitted, report)
