@@ -1,5 +1,8 @@
 """`catwalk fit`."""
 
+import atexit
+import gc
+
 import click
 
 from cypher.policy import read_settings
@@ -16,6 +19,7 @@ def command(full: bool, rollback: bool, as_json: bool) -> None:
     """Bring edges, clusters and models up to date, and publish them at once."""
     from loaders.fit.job import roll_back, run_fit
 
+    atexit.register(gc.freeze)  # Collecting the fitting libraries at exit would take half a second.
     settings = load_settings()
     with open_graph(settings) as graph:
         if rollback:
