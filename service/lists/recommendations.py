@@ -1,29 +1,27 @@
 """The lists that the model ranks."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from catwalk.config import ModelConfig, Strategy
-from catwalk.errors import LackingError, UnavailableError
+from catwalk.errors import LackingError
 from catwalk.listing.eligibility import still_allowed
-from catwalk.listing.experiments import Experiment
-from catwalk.listing.rules import known_rows
+from catwalk.listing.rules import Rule, known_rows
 from catwalk.model import ShopModel, unfitted_list
 from catwalk.shop.names import Id
 from catwalk.shop.query import NO_EVIDENCE, Query, Ranking, Reason
-from cypher.experiments import enrol, running_experiment
 from service.http.metrics import FALLBACK_ITEMS, LISTED_ITEMS
+from service.lists.arms import Place, place_of
 from service.lists.listing import Answer, ListAnswer, ListAsked, Listing
 from service.lists.paging import MAX_PAGED, from_cursor, to_cursor
 from service.lists.survey import steered
 from service.live.shop import LiveShop
 from service.live.visit import Visit
+
+Rank = Callable[[ShopModel, Query, ModelConfig, Sequence[Rule]], Ranking]
 
 IMPERSONAL = {"trending", "popular", "catalogue"}
 
@@ -58,76 +56,60 @@ class RerankAsked(ListAsked):
     """At most this many items. Unset, all come back."""
 
 
-class Place(NamedTuple):
-    """A shopper's place in the running A/B test."""
-
-    experiment: Experiment
-    person: str
-    arm: str
-
-
 class Page(ListAnswer):
     next_cursor: str | None = None
 
 
 def recommendations(shop: LiveShop, asked: RecommendationsAsked) -> Answer:
     """A shopper's personal list."""
-    visit, answer, place = shop.with_visit(asked.user_id, partial(_recommend, shop, asked))
-    if place and shop.serving and visit.shopper.experiment != place.experiment.id:
-        with suppress(UnavailableError):  # The list matters more, and the next request tries again.
-            shop.in_time(enrol, *place)
-    return answer
 
+    def answer(visit: Visit) -> tuple[Answer, Place | None]:
+        place = None if asked.strategy else place_of(shop, visit, asked.user_id)
+        strategy, tag = place.join(visit) if place else (asked.strategy or "auto", "")
+        listing = Listing(visit, asked, hide_seen=True)
+        page = _page(listing, asked, listing.query(), _by(strategy), tag, by_survey=strategy == "auto")
+        LISTED_ITEMS.inc(len(page["items"]))
+        if fallbacks := [item for item in page["items"] if item["reason"]["kind"] in IMPERSONAL]:
+            FALLBACK_ITEMS.inc(len(fallbacks))
+        return page, place
 
-def _recommend(
-    shop: LiveShop, asked: RecommendationsAsked, visit: Visit
-) -> tuple[Visit, Answer, Place | None]:
-    place = None if asked.strategy else _place_of(shop, visit, asked.user_id)
-    strategy, tag = _join(visit, place) if place else (asked.strategy or "auto", "")
-    listing = Listing(visit, asked, hide_seen=True)
-    answer = _page(
-        listing,
-        asked,
-        listing.query(),
-        lambda model, query, config: model.recommend(query, strategy, config, visit.rules),
-        tag,
-        by_survey=strategy == "auto",
-    )
-    LISTED_ITEMS.inc(len(answer["items"]))
-    if fallbacks := [item for item in answer["items"] if item["reason"]["kind"] in IMPERSONAL]:
-        FALLBACK_ITEMS.inc(len(fallbacks))
-    return visit, answer, place
+    page, place = shop.with_visit(asked.user_id, answer)
+    if place:
+        place.record(shop)
+    return page
 
 
 def trending(shop: LiveShop, asked: PageAsked) -> Answer:
     """What the shop's visitors want now."""
-    listing = Listing(visit := shop.visit(asked.user_id), asked, hide_seen=True)
-    return _page(
-        listing,
-        asked,
-        listing.query(),
-        lambda model, query, config: model.recommend(query, "trending", config, visit.rules),
-    )
+
+    def answer(visit: Visit) -> Answer:
+        listing = Listing(visit, asked, hide_seen=True)
+        return _page(listing, asked, listing.query(), _by("trending"))
+
+    return shop.with_visit(asked.user_id, answer)
 
 
 def related(shop: LiveShop, asked: AnchorsAsked) -> Answer:
     """What shoppers go on to from an item."""
-    listing = Listing(visit := shop.visit(asked.user_id), asked, hide_seen=True)
-    query = _about(listing, asked)
-    return _page(
-        listing, asked, query, lambda model, query, config: model.related(query, config, visit.rules)
-    )
+
+    def answer(visit: Visit) -> Answer:
+        listing = Listing(visit, asked, hide_seen=True)
+        return _page(listing, asked, _about(listing, asked), ShopModel.related)
+
+    return shop.with_visit(asked.user_id, answer)
 
 
 def bought_together(shop: LiveShop, asked: AnchorsAsked) -> Answer:
     """What is ordered with an item or a cart. Related items may follow, but never best-sellers."""
-    listing = Listing(visit := shop.visit(asked.user_id), asked)
-    query = _about(listing, asked)
-    if visit.served.model is None:
-        raise LackingError("The shop has not been fitted yet. Run `catwalk fit`.")
-    return _page(
-        listing, asked, query, lambda model, query, config: model.bought_together(query, config, visit.rules)
-    )
+
+    def answer(visit: Visit) -> Answer:
+        listing = Listing(visit, asked)
+        query = _about(listing, asked)
+        if visit.served.model is None:
+            raise LackingError("The shop has not been fitted yet. Run `catwalk fit`.")
+        return _page(listing, asked, query, ShopModel.bought_together)
+
+    return shop.with_visit(asked.user_id, answer)
 
 
 def rerank(shop: LiveShop, asked: RerankAsked) -> Answer:
@@ -144,6 +126,10 @@ def rerank(shop: LiveShop, asked: RerankAsked) -> Answer:
     return listing.answer(items=listing.items(_crediting_survey(ranking, query, visit)))
 
 
+def _by(strategy: Strategy) -> Rank:
+    return lambda model, query, config, rules: model.recommend(query, strategy, config, rules)
+
+
 def _about(listing: Listing, asked: AnchorsAsked) -> Query:
     query = listing.query(list(dict.fromkeys(map(listing.visit.catalogue.row, asked.item_id))))
     query.allowed = still_allowed(query, query.anchors)
@@ -154,7 +140,7 @@ def _page(
     listing: Listing,
     asked: PageAsked,
     query: Query,
-    rank: Callable[[ShopModel, Query, ModelConfig], Ranking],
+    rank: Rank,
     tag: str = "",
     by_survey: bool = False,
 ) -> Answer:
@@ -167,7 +153,7 @@ def _page(
         query.allowed = still_allowed(query, earlier)
         visit.rules = [later for rule in visit.rules if (later := rule.after(len(earlier)))]
     model = visit.served.model
-    ranking = rank(model, query, config) if model else unfitted_list(query, config, visit.rules)
+    ranking = rank(model, query, config, visit.rules) if model else unfitted_list(query, config, visit.rules)
     if by_survey:
         ranking = steered(ranking, query, visit)
     answer = listing.answer(tag, items=listing.items(_crediting_survey(ranking, query, visit)))
@@ -184,20 +170,3 @@ def _crediting_survey(ranking: Ranking, query: Query, visit: Visit) -> Ranking:
         surveyed = np.isin(ranking.evidence, unseen)
         ranking.reasons[surveyed], ranking.evidence[surveyed] = Reason.SURVEY, NO_EVIDENCE
     return ranking
-
-
-def _place_of(shop: LiveShop, visit: Visit, user_id: str) -> Place | None:
-    experiment = shop.stored(running_experiment)
-    if experiment is None or visit.degraded:
-        return None
-    person = visit.shopper.id or user_id
-    return Place(experiment, person, experiment.arm_of(person))
-
-
-def _join(visit: Visit, place: Place) -> tuple[Strategy, str]:
-    """Give the visit its arm's settings. Returns the arm's strategy, and the tag of its list's id."""
-    experiment, _, name = place
-    arm = experiment.a if name == "a" else experiment.b
-    if arm.settings:
-        visit.config = visit.config.overridden(arm.settings)
-    return arm.strategy, f"{experiment.tag}{name}-"

@@ -1,6 +1,5 @@
 """The shop as one process sees it: a copy of the catalogue, the model and the rules."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -19,20 +18,15 @@ from cypher.items import read_catalogue
 from cypher.policy import read_rules, read_settings
 from cypher.visits import Shopper, read_busy_shopper, read_shoppers
 from service.live.deadline import SECONDS_A_ROW, seconds_left
-from service.live.recent import RecentEvents
 from service.live.served import Served
 from service.live.shared_read import SharedRead
+from service.live.upkeep import Upkeep, Wanted
 from service.live.visit import Visit, history_and_now
 from service.settings import Settings
 
 Result = TypeVar("Result")
 
-UPKEEP_SECONDS = 1
-QUICK_COUNT, LONGEST_REST = 0.015, 10
-"""Seconds. After a slower count of the pulse the worker rests, so that few requests ever meet one."""
 GRAPH_THREADS = 16
-
-logger = logging.getLogger(__name__)
 
 
 class LiveShop:
@@ -46,22 +40,17 @@ class LiveShop:
         self._snapshot = read_catalogue(graph)
         loaders = (read_rules, running_experiment, self._read_config)
         self._stored: dict[Callable[[Graph], Any], Any] = {load: load(graph) for load in loaders}
-        self._editing, self._catching_up = threading.Lock(), threading.Lock()
-        self._recent, self._next_count = RecentEvents(), 0.0
-        self.served = Served.load(graph, self._counters.model, self._recent, len(self.catalogue))
+        self._editing = threading.Lock()
+        self.upkeep = Upkeep(graph, self._wanted(), lambda: self._reads.get(None, lambda _: self._wanted()))
         self._burst = Burst(graph)
-        self._reads = SharedRead(self._read, self._burst.close)
+        self._reads: SharedRead[Shopper] = SharedRead(self._read, self._burst.close)
         self._calls = ThreadPoolExecutor(GRAPH_THREADS, "graph")
-        self._closing = threading.Event()
-        self._upkeep = threading.Thread(target=self._keep_current, name="upkeep", daemon=True)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closing.set()
-        if self._upkeep.is_alive():
-            self._upkeep.join(self.settings.deadline_seconds)
+        self.upkeep.stop(self.settings.deadline_seconds)
         self._reads.close()
         self._calls.shutdown(wait=False, cancel_futures=True)
 
@@ -69,6 +58,10 @@ class LiveShop:
     def catalogue(self) -> Catalogue:
         """As of the last visit. An id that it holds is right for ever; stock may be a moment old."""
         return self._snapshot.catalogue
+
+    @property
+    def served(self) -> Served:
+        return self.upkeep.served
 
     @property
     def config(self) -> ModelConfig:
@@ -136,27 +129,10 @@ class LiveShop:
         """Warm up. From then on hold Neo4j to the deadline, and catch up about once a second."""
         self.served.warm(self.catalogue, self.config)
         self.serving, self._reads.deadline = True, self.settings.deadline_seconds
-        self._upkeep.start()
+        self.upkeep.start()
 
-    def catch_up(self, recount: bool = True) -> None:
-        """Take up a new model if there is one, and count the pulse again."""
-        with self._catching_up:
-            self._reads.get(None, bool)
-            version, catalogue = self._counters.model, self.catalogue
-            if version == self.served.version:
-                if recount:
-                    self._recount(catalogue)
-                return
-            served = Served.load(self.graph, version, self._recent, len(catalogue))
-            served.warm(catalogue, self.config)
-            self.served = served
-            logger.info("Serving model %s", version)
-
-    def _recount(self, catalogue: Catalogue) -> None:
-        began = time.thread_time()
-        self.served = self.served.refreshed(self.graph, self._recent, catalogue)
-        rest = min((time.thread_time() - began - QUICK_COUNT) * 300, LONGEST_REST)
-        self._next_count = time.monotonic() + rest
+    def _wanted(self) -> Wanted:
+        return Wanted(self._counters.model, self.catalogue, self.config)
 
     def _read(self, ids: Sequence[str]) -> dict[str, Shopper]:
         counters, shoppers = read_shoppers(self._burst if self.serving else self.graph, ids)
@@ -175,19 +151,3 @@ class LiveShop:
 
     def _read_config(self, graph: Graph) -> ModelConfig:
         return self.settings.methods(read_settings(graph))
-
-    def _keep_current(self) -> None:
-        failing = False
-        while not self._closing.wait(UPKEEP_SECONDS):
-            try:
-                self.catch_up(recount=time.monotonic() >= self._next_count)
-            except Exception as error:
-                if not failing:
-                    logger.warning(
-                        "Falling behind: %s", error, exc_info=not isinstance(error, UnavailableError)
-                    )
-                failing = True
-            else:
-                if failing:
-                    logger.info("In step with Neo4j again")
-                failing = False

@@ -81,7 +81,7 @@ def test_requests_at_the_same_moment_leave_one_whole_tree(shop, start_service, g
 def test_a_newcomer_gets_categories_by_trend_and_varied_products_to_rate(shop):
     for user in "abc":
         act(shop, user, "click", "Red Hats 3")
-    shop.shop.catch_up()
+    shop.shop.upkeep.catch_up()
     shelves = leaves(shop.get("/v1/catalog", user_id="new", n=2, filter="colour:Red")["root"])
     assert (len(shelves), shelves[0][0], shelves[0][1][0]) == (5, {"category is Hats"}, "Red Hats 3")
     assert len({item.split()[1] for item in shop.ids("/v1/catalog/starters", n=8)}) == 5

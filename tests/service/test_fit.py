@@ -73,7 +73,7 @@ def test_rollback_serves_the_model_before_with_its_edges(graph, service, catwalk
     service.fit()
     assert edges(graph) != before
     catwalk("fit", "--rollback")
-    service.shop.catch_up()
+    service.shop.upkeep.catch_up()
     assert (service.get("/readyz")["model"], edges(graph)) == (1, before)
 
 

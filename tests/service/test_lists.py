@@ -79,7 +79,7 @@ def test_a_click_or_a_stock_change_shows_in_another_workers_next_answer(shop, st
 
 def test_the_pulse_follows_new_events_and_forgets_the_erased(unfitted, graph):
     def busiest():
-        unfitted.shop.catch_up()
+        unfitted.shop.upkeep.catch_up()
         return unfitted.ids("/v1/trending", filter="category:Other")[0]
 
     assert busiest() == "plain 7"

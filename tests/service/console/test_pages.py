@@ -35,7 +35,7 @@ def shown(page, where):
 def fitted(service):
     stock_small_shop(service.shop.graph)
     fit_small_shop(service.shop.graph)
-    service.shop.catch_up()
+    service.shop.upkeep.catch_up()
 
 
 def test_an_empty_shop_is_told_its_next_step(page, graph):

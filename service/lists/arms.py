@@ -1,0 +1,38 @@
+"""A shopper's place in the running A/B test."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from catwalk.config import Strategy
+from catwalk.errors import UnavailableError
+from catwalk.listing.experiments import ArmName, Experiment
+from cypher.experiments import enrol, running_experiment
+from service.live.shop import LiveShop
+from service.live.visit import Visit
+
+
+class Place(NamedTuple):
+    experiment: Experiment
+    person: str
+    arm: ArmName
+    enrolled: bool
+
+    def join(self, visit: Visit) -> tuple[Strategy, str]:
+        """Give the visit its arm's settings. Returns the arm's strategy, and the tag of its list's id."""
+        arm = self.experiment.a if self.arm == "a" else self.experiment.b
+        if arm.settings:
+            visit.config = visit.config.overridden(arm.settings)
+        return arm.strategy, f"{self.experiment.tag}{self.arm}-"
+
+    def record(self, shop: LiveShop) -> None:
+        if shop.serving and not self.enrolled:
+            with suppress(UnavailableError):  # The list matters more, and the next request tries again.
+                shop.in_time(enrol, self.experiment, self.person, self.arm)
+
+
+def place_of(shop: LiveShop, visit: Visit, user_id: str) -> Place | None:
+    experiment = shop.stored(running_experiment)
+    if experiment is None or visit.degraded:
+        return None
+    person = visit.shopper.id or user_id
+    return Place(experiment, person, experiment.arm_of(person), visit.shopper.experiment == experiment.id)

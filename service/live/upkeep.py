@@ -1,0 +1,76 @@
+"""A worker's background thread, which takes up new models and counts the pulse again."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from catwalk.config import ModelConfig
+from catwalk.errors import UnavailableError
+from catwalk.shop.catalogue import Catalogue
+from cypher.graph import Graph
+from service.live.recent import RecentEvents
+from service.live.served import Served
+
+UPKEEP_SECONDS = 1
+QUICK_COUNT, LONGEST_REST = 0.015, 10
+"""Seconds. After a slower count of the pulse the worker rests, so that few requests ever meet one."""
+
+logger = logging.getLogger(__name__)
+
+
+class Wanted(NamedTuple):
+    """What Neo4j says that the shop is now."""
+
+    version: int | None
+    catalogue: Catalogue
+    config: ModelConfig
+
+
+class Upkeep:
+    def __init__(self, graph: Graph, first: Wanted, look: Callable[[], Wanted]) -> None:
+        self._graph, self._look = graph, look
+        self._recent, self._next_count = RecentEvents(), 0.0
+        self.served = Served.load(graph, first.version, self._recent, len(first.catalogue))
+        self._catching_up, self._closing = threading.Lock(), threading.Event()
+        self._thread = threading.Thread(target=self._keep_current, name="upkeep", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self, patience: float) -> None:
+        self._closing.set()
+        if self._thread.is_alive():
+            self._thread.join(patience)
+
+    def catch_up(self, recount: bool = True) -> None:
+        """Take up a new model if there is one, and count the pulse again."""
+        with self._catching_up:
+            version, catalogue, config = self._look()
+            if version != self.served.version:
+                served = Served.load(self._graph, version, self._recent, len(catalogue))
+                served.warm(catalogue, config)
+                self.served = served
+                logger.info("Serving model %s", version)
+            elif recount:
+                began = time.thread_time()
+                self.served = self.served.refreshed(self._graph, self._recent, catalogue)
+                rest = min((time.thread_time() - began - QUICK_COUNT) * 300, LONGEST_REST)
+                self._next_count = time.monotonic() + rest
+
+    def _keep_current(self) -> None:
+        failing = False
+        while not self._closing.wait(UPKEEP_SECONDS):
+            try:
+                self.catch_up(recount=time.monotonic() >= self._next_count)
+            except Exception as error:
+                if not failing:
+                    logger.warning(
+                        "Falling behind: %s", error, exc_info=not isinstance(error, UnavailableError)
+                    )
+                failing = True
+            else:
+                if failing:
+                    logger.info("In step with Neo4j again")
+                failing = False
