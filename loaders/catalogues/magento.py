@@ -22,7 +22,7 @@ from loaders.catalogues.attributes import clearing_the_rest, read_attributes
 from loaders.catalogues.cells import Cell
 from loaders.catalogues.departments import filed_under
 from loaders.catalogues.mapping import ITEM_ID
-from loaders.catalogues.products import Export, require_ids, sound, summary
+from loaders.catalogues.products import Export, as_published, require_ids, sound, summary
 from loaders.catalogues.prose import plain_text
 from loaders.catalogues.sales import SALE_END, SALE_PRICE, SALE_START, prices_today
 from loaders.catalogues.sheet import Record, Sheet, records
@@ -126,15 +126,8 @@ def _rows(sheet: Sheet) -> list[Record]:
     paths = sheet.read(
         "categories", lambda text: filed_under(p.split("/")[1:] for p in re.split(r"[,|](?! )", text))
     )
-    online = sheet.read("product_online", is_one)
-    for row, filed, enabled, visibility in zip(
-        rows, paths, online, sheet.read("visibility", fold), strict=True
-    ):
-        row |= {name: value for name, value in (filed or {}).items() if name not in table}
-        row["hidden"] = enabled is False or visibility == "not visible individually"
-        if enabled is False:
-            row[AVAILABLE] = False
-    return rows
+    hidden = sheet.read("visibility", lambda text: fold(text) == "not visible individually")
+    return as_published(rows, paths, sheet.read("product_online", is_one), hidden)
 
 
 def _stock(sheet: Sheet) -> Iterator[bool | None]:

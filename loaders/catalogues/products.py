@@ -65,6 +65,21 @@ def sound(sheet: Sheet, places: Collection[int]) -> bool:
     return False
 
 
+def as_published(
+    rows: list[Record],
+    departments: Iterable[Record | None],
+    published: Iterable[bool | None],
+    hidden: Iterable[bool | None],
+) -> list[Record]:
+    """Add where a shop files each row, and whether it shows it. A row's own columns come first."""
+    for row, filed, is_published, is_hidden in zip(rows, departments, published, hidden, strict=True):
+        row |= {name: value for name, value in (filed or {}).items() if name not in row}
+        row["hidden"] = is_published is False or bool(is_hidden)
+        if is_published is False:
+            row[AVAILABLE] = False
+    return rows
+
+
 def variant_id(item_id: str, options: Iterable[Value | None]) -> str:
     """The id of a variant that has none of its own."""
     ending = "".join(f"/{option}" for option in options if option is not None)[-MAX_ID_LENGTH // 2 :]

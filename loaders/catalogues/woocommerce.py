@@ -23,7 +23,7 @@ from loaders.catalogues.attributes import clearing_the_rest, read_attributes
 from loaders.catalogues.cells import Cell, read_id
 from loaders.catalogues.departments import filed_under
 from loaders.catalogues.mapping import ITEM_ID
-from loaders.catalogues.products import Export, Ids, places_by, require_ids, sound, summary
+from loaders.catalogues.products import Export, Ids, as_published, places_by, require_ids, sound, summary
 from loaders.catalogues.prose import plain_text
 from loaders.catalogues.sales import SALE_END, SALE_PRICE, SALE_START, prices_today
 from loaders.catalogues.sheet import Record, Sheet, records
@@ -112,15 +112,8 @@ def _rows(sheet: Sheet, skus: list[str | None]) -> list[Record]:
     table |= prices_today(sheet, REGULAR_PRICE) if REGULAR_PRICE in sheet else {}
     rows = records(table, sheet.size)
     paths = sheet.read("categories", lambda text: filed_under(path.split(">") for path in _split(text)))
-    published = sheet.read("published", is_one)
-    for row, filed, shown, visibility in zip(
-        rows, paths, published, sheet.read("visibility", fold), strict=True
-    ):
-        row |= {name: value for name, value in (filed or {}).items() if name not in table}
-        row["hidden"] = shown is False or visibility == "hidden"
-        if shown is False:
-            row[AVAILABLE] = False
-    return rows
+    hidden = sheet.read("visibility", lambda text: fold(text) == "hidden")
+    return as_published(rows, paths, sheet.read("published", is_one), hidden)
 
 
 def _attributes(sheet: Sheet) -> list[list[tuple[str, Cell]]]:

@@ -27,7 +27,6 @@ SIZES = {
     "Bags": (),
     "Accessories": (),
 }
-CATEGORIES = tuple(SIZES)
 
 WORN_WITH = {
     "Tops": ("Bottoms", "Outerwear"),

@@ -16,7 +16,6 @@ from catwalk.shop.items import Item, Value, Variant
 from loaders.simulated.assortment import COLOURS, GARMENTS, GENDERS, LOOKS, SIZES, WORN_WITH
 
 SHARES = np.array([garment.shares for garment in GARMENTS], float).T
-USUAL_PRICES = np.array([garment.price for garment in GARMENTS], float)
 COLOUR_SHARES = np.array(list(COLOURS.values())) / sum(COLOURS.values())
 MOST_SIZES = max(map(len, SIZES.values()))
 

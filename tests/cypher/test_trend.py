@@ -18,6 +18,12 @@ from cypher.trend import publish_transitions
 from tests.catwalk.trend.reference import day_by_day
 
 CONFIG = TrendConfig(window_days=0, degree_cap=0)
+CURRENT_WEIGHTS = """
+MATCH (source:Item)-[next:NEXT]->(target:Item)
+MATCH (day:Day {date: next.day}), (category_day:Day {date: next.category_day})
+RETURN source.id AS source, target.id AS target,
+  next.weight * day.fade AS weight, next.category_weight * category_day.fade AS category_weight
+"""
 START = (date(2024, 1, 1) - date(1970, 1, 1)).days
 
 
@@ -46,7 +52,8 @@ def fit(graph, config=CONFIG):
 
 
 def weights(graph, reading="weight"):
-    rows = [row for row in graph.read("trend/current_weights") if row[reading]]
+    with graph.session() as session:
+        rows = [row for row in session.run(CURRENT_WEIGHTS) if row[reading]]
     edges = {(row["source"], row["target"]): row[reading] for row in rows}
     assert len(edges) == len(rows)
     return edges

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from catwalk.errors import InputError
 from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.events import DAY, Kind
-from loaders.simulated.assortment import CATEGORIES, WORN_WITH
+from loaders.simulated.assortment import SIZES, WORN_WITH
 from loaders.simulated.shop import FIRST_DAY, SimulatedShop
 
 
@@ -99,7 +99,7 @@ def test_orders_come_from_carts_and_hold_things_worn_together(log, catalogue):
 
 def test_the_catalogue_looks_like_a_shop(shop, catalogue):
     items = [item.fields for item in shop.items()]
-    assert {item["category"] for item in items} == set(CATEGORIES)
+    assert {item["category"] for item in items} == set(SIZES)
     assert not any(item["gender"] == "Men" and item["category"] == "Dresses" for item in items)
     assert all(item["colour"] in item["name"] and item["material"] in item["name"] for item in items)
     assert len({(item["group_id"], item["colour"]) for item in items}) == len(items)
