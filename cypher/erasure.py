@@ -1,10 +1,9 @@
 """Erasing a person from the graph, so that an export which still holds them does not bring them back."""
 
-import secrets
 from dataclasses import dataclass
 from functools import partial
 
-from cypher.events import erasure_hash
+from cypher.events import erasure_hash, erasure_secret
 from cypher.graph import Graph, Transaction
 from cypher.pieces import forget_users
 from cypher.users import ids_within, lock_people
@@ -33,7 +32,6 @@ def erase_within(transaction: Transaction, user_id: str) -> Erased:
 
 
 def _mark_erased(transaction: Transaction, user_id: str) -> list[str]:
-    [[secret]] = transaction.run("users/secret", fresh=secrets.token_hex(32))
-    ids = ids_within(transaction, user_id)
+    secret, ids = erasure_secret(transaction), ids_within(transaction, user_id)
     transaction.run("users/mark_erased", users=ids, hashes=[erasure_hash(secret, id_) for id_ in ids])
     return ids

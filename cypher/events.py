@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from secrets import token_hex
 from typing import Any
 
 from neo4j import Record
@@ -40,6 +41,11 @@ class Counts:
             self.repeated + other.repeated,
             self.erased + other.erased,
         )
+
+
+def erasure_secret(transaction: Transaction) -> str:
+    secret: str = transaction.run("users/secret", fresh=token_hex(32))[0]["secret"]
+    return secret
 
 
 def erasure_hash(secret: str, user_id: str) -> str:
@@ -101,11 +107,12 @@ def write_shoppers(graph: Graph, shoppers: Iterable[Shopper]) -> Counts:
 
 def _write_with_current_secret(graph: Graph, shoppers: dict[str, Shopper]) -> Record:
     while True:
-        secret = _secrets.get(graph.address.uri, "")
+        secret = _secrets.get(graph.address.uri, "unknown")
         answer = _write(graph, shoppers, secret)
         if answer["secret"] == secret:
             return answer
-        _secrets[graph.address.uri] = answer["secret"]
+        # Were it made only by the first erasure, a write under way would check nobody against that one.
+        _secrets[graph.address.uri] = answer["secret"] or graph.transact(erasure_secret)
 
 
 def _write(graph: Graph, shoppers: dict[str, Shopper], secret: str) -> Record:
@@ -140,7 +147,7 @@ def _row(shopper: Shopper, secret: str) -> dict[str, Any]:
     edges = list(shopper.edges.values())
     return {
         "id": shopper.id,
-        "hash": erasure_hash(secret, shopper.id) if secret else None,
+        "hash": erasure_hash(secret, shopper.id),
         "events": edges,
         "earliest": None if shopper.has_ids else min([edge[AT] for edge in edges]) // 1000,
         "sources": list({source for edge in edges for source in edge[SOURCES]}),

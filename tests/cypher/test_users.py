@@ -108,3 +108,16 @@ def test_a_write_that_races_an_erasure_does_not_fail_or_bring_the_person_back(gr
         for step in steps:
             step.result()
     assert rows(graph, "MATCH (u:User) RETURN u.id") == []
+
+
+def test_a_shops_first_erasure_holds_against_a_write_that_is_under_way(graph):
+    write_events(graph, [event("ann", "x")])
+    blocked = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked'"
+    with ThreadPoolExecutor(1) as pool, graph.session() as session, session.begin_transaction() as holding:
+        holding.run("MATCH (ann:User {id: 'ann'}) SET ann.latest = ann.latest").consume()
+        write = pool.submit(write_events, graph, [event("ann", "x", 1), event("bob", "x", 1)])
+        while not rows(graph, blocked):
+            assert not write.done()
+        erase_from_graph(graph, "bob")
+    assert (write.result().new, write.result().erased) == (1, 1)
+    assert rows(graph, "MATCH (user:User) RETURN user.id") == [("ann",)]
