@@ -28,6 +28,7 @@ def eligible(
 
 def still_allowed(query: Query, items: Ints) -> Mask:
     """What is allowed once these items are shown: neither they nor their other colourways."""
+    items = items.astype(np.int32, copy=False)  # Another type would be compiled anew, within a request.
     left = without(query.allowed, items)
     if query.one_per_group and (groups := query.catalogue.columns.get(GROUP_ID)):
         _take_out_groups(left, groups.codes, len(groups.values), items)
@@ -37,7 +38,7 @@ def still_allowed(query: Query, items: Ints) -> Mask:
 def first_of_each_group(catalogue: Catalogue, items: Ints) -> Ints | slice:
     """The places in `items` to keep, so that no item or `group_id` comes twice."""
     groups = catalogue.columns.get(GROUP_ID)
-    return _firsts(groups.codes, items) if groups else slice(None)
+    return _firsts(groups.codes, items.astype(np.int32, copy=False)) if groups else slice(None)
 
 
 @compiled

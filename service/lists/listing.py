@@ -124,11 +124,19 @@ class Listing:
 
     def variant(self, row: int) -> int | None:
         """The item's first variant that is in stock and passes the filters, if it has variants."""
-        passing = self.matches.variants
-        for variant in self.visit.catalogue.variants.of_item.get(row, ()):
-            if passing[variant]:
-                return variant
-        return None
+        return self._variants([row])[0]
+
+    def _variants(self, rows: list[int]) -> list[int | None]:
+        passing, of_item = self.matches.variants.data, self.visit.catalogue.variants.of_item
+        chosen: list[int | None] = []
+        for row in rows:
+            for variant in of_item.get(row, ()):
+                if passing[variant]:
+                    chosen.append(variant)
+                    break
+            else:
+                chosen.append(None)
+        return chosen
 
     def _describe(self, rows: list[int], items: list[Answer]) -> None:
         catalogue, variants = self.visit.catalogue, self.visit.catalogue.variants
@@ -136,8 +144,7 @@ class Listing:
             (name, catalogue.columns.get(fold(name)), variants.columns.get(fold(name)))
             for name in self._fields
         ]
-        for row, item in zip(rows, items, strict=True):
-            variant = self.variant(row)
+        for row, variant, item in zip(rows, self._variants(rows), items, strict=True):
             if variant is not None:
                 item["variant_id"] = variants.ids[variant]
             for name, of_item, of_variant in columns:

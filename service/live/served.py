@@ -6,14 +6,17 @@ from typing import get_args
 import numpy as np
 
 from catwalk.config import ModelConfig, Strategy
+from catwalk.listing.arrivals import with_arrivals
+from catwalk.listing.eligibility import eligible
 from catwalk.model import ShopModel
 from catwalk.shop.calendar import Calendar
 from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.events import DAY, History, Kind
 from catwalk.shop.pulse import Pulse
-from catwalk.shop.query import Query
+from catwalk.shop.query import Query, Ranking, Reason
 from cypher.graph import Graph
 from cypher.models import read_model
+from cypher.visits import EVENT_PARTS, as_history
 from service.live.recent import RecentEvents
 
 
@@ -43,9 +46,14 @@ class Served:
 
     def warm(self, catalogue: Catalogue, config: ModelConfig) -> None:
         """Ask for every kind of list once, so that no request waits for the compiler or an index."""
-        if self.model is None or not len(catalogue):
+        if not len(catalogue):
             return
         query = self._rehearsal(catalogue)
+        as_history([0] * EVENT_PARTS)
+        eligible(catalogue, catalogue.available, query.history, [], [])
+        with_arrivals(Ranking.of([0, 0], [0, 0], Reason.CATALOGUE), query, len(catalogue) - 1, 2)
+        if self.model is None:
+            return
         for strategy in get_args(Strategy):
             self.model.recommend(query, strategy, config)
         about = query.history.item
