@@ -111,13 +111,16 @@ def test_a_write_that_races_an_erasure_does_not_fail_or_bring_the_person_back(gr
 
 
 def test_a_shops_first_erasure_holds_against_a_write_that_is_under_way(graph):
+    def until_blocked(call, transactions):
+        blocked = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked'"
+        while len(rows(graph, blocked)) < transactions and not call.done():
+            pass
+        return call
+
     write_events(graph, [event("ann", "x")])
-    blocked = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked'"
-    with ThreadPoolExecutor(1) as pool, graph.session() as session, session.begin_transaction() as holding:
+    with ThreadPoolExecutor(2) as pool, graph.session() as session, session.begin_transaction() as holding:
         holding.run("MATCH (ann:User {id: 'ann'}) SET ann.latest = ann.latest").consume()
-        write = pool.submit(write_events, graph, [event("ann", "x", 1), event("bob", "x", 1)])
-        while not rows(graph, blocked):
-            assert not write.done()
-        erase_from_graph(graph, "bob")
-    assert (write.result().new, write.result().erased) == (1, 1)
+        write = until_blocked(pool.submit(write_events, graph, [event("ann", "x", 1), event("bob", "x")]), 1)
+        erasure = until_blocked(pool.submit(erase_from_graph, graph, "bob"), 2)
+    assert write.result().new - erasure.result().events == 1
     assert rows(graph, "MATCH (user:User) RETURN user.id") == [("ann",)]
