@@ -127,7 +127,8 @@ def test_words_lists_numbers_and_missing_values():
     assert traits["price"].between(these, those) == pytest.approx([1 - 10 / 90, 0, 0, 0])
 
 
-def test_the_bounded_graph_is_nearly_as_close_as_the_complete_one():
+def test_the_bounded_graph_is_nearly_as_close_as_the_complete_one(monkeypatch):
+    monkeypatch.setattr("catwalk.catalog.product_graph.BATCH", len(ITEMS))
     everything = np.arange(len(ITEMS))
     [(_, links)] = ProductGraph(CATALOGUE, 10, None).links(everything)
     complete = overall(traits_of(CATALOGUE), everything[:, None], everything[None, :])
