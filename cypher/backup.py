@@ -10,6 +10,7 @@ from neo4j import Record
 
 from catwalk.errors import InputError
 from cypher.graph import Graph
+from cypher.histories import PACKED_PROPERTIES
 from cypher.identity import EDGE_TYPES, STORED_KINDS
 from cypher.policy import edit
 
@@ -56,8 +57,14 @@ def stream_nodes(graph: Graph) -> Iterator[Record]:
             if node["ref"] not in seen:
                 seen.add(node["ref"])
                 named.update(other for _, other, _ in node["edges"])
-                yield node
-    yield from graph.stream("backup/nodes_by_ref", refs=sorted(named - seen))
+                yield _without_derived(node)
+    yield from map(_without_derived, graph.stream("backup/nodes_by_ref", refs=sorted(named - seen)))
+
+
+def _without_derived(node: Record) -> Record:
+    for name in PACKED_PROPERTIES if "User" in node["labels"] else ():
+        node["properties"].pop(name, None)
+    return node
 
 
 def read_shop(graph: Graph) -> dict[str, Any]:

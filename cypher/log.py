@@ -11,6 +11,7 @@ from catwalk.arrays import Ints
 from catwalk.cores import side_by_side
 from catwalk.shop.events import MINUTE, EventLog, Kind
 from cypher.graph import Graph
+from cypher.histories import Stamp, pack_histories
 from cypher.pieces import HISTORIES, read_pieces, save_pieces, without
 
 OVERLAP = MINUTE
@@ -22,19 +23,20 @@ USERS_AT_ONCE = 500
 def read_log(graph: Graph, keep: bool = False, cores: int = 1) -> tuple[EventLog, list[str]]:
     """The log in UTC milliseconds, and each user's id by their number. Users are in the order of their ids.
 
-    With `keep`, the packed pieces are brought up to date. Without it nothing is written.
+    With `keep`, the packed pieces and histories are brought up to date. Without it nothing is written.
     """
     before, pieces, histories = _counts(graph), read_pieces(graph), None
+    read = partial(_read_users, graph, keep=keep, cores=cores)
     marks = [piece.mark for piece in pieces if piece.mark is not None]
     if len(marks) == len(pieces):
         packed = pa.concat_tables([piece.histories for piece in pieces])
-        histories = _updated(graph, packed, min(marks) - OVERLAP, cores)
+        histories = _updated(packed, read("log/changed_users", min(marks) - OVERLAP))
     if histories is None or not _adds_up(histories, before["counts"], _counts(graph)["counts"]):
         # Those who changed lately are read last. That moves the mark on, past the end of a large load.
         since = _counts(graph)["now"] - OVERLAP
-        settled = _read_users(graph, "log/settled_users", since, cores)
+        settled = read("log/settled_users", since)
         before = _counts(graph)
-        histories = _updated(graph, settled, since, cores)
+        histories = _updated(settled, read("log/changed_users", since))
     histories = histories.filter(pc.greater(pc.list_value_length(histories["codes"]), 0)).sort_by("user_id")
     if keep:
         save_pieces(graph, pieces, histories, before["now"])
@@ -49,8 +51,7 @@ def _counts(graph: Graph) -> Record:
     return graph.read("log/counts")[0]
 
 
-def _updated(graph: Graph, histories: pa.Table, since: int, cores: int) -> pa.Table:
-    changed = _read_users(graph, "log/changed_users", since, cores)
+def _updated(histories: pa.Table, changed: pa.Table) -> pa.Table:
     return pa.concat_tables([without(histories, changed["user_id"].combine_chunks()), changed])
 
 
@@ -61,12 +62,18 @@ def _adds_up(histories: pa.Table, before: list[int], after: list[int]) -> bool:
     return bool(np.all((np.minimum(before, after) <= counts) & (counts <= np.maximum(before, after))))
 
 
-def _read_users(graph: Graph, which: str, since: int, cores: int) -> pa.Table:
+def _read_users(graph: Graph, which: str, since: int, keep: bool, cores: int) -> pa.Table:
     def read(ids: list[str]) -> pa.Table:
-        return pa.table(graph.read("log/histories", ids=ids)[0].values(), schema=HISTORIES)
+        histories = pa.table(graph.read("log/histories", ids=ids)[0].values(), schema=HISTORIES)
+        if keep:
+            pack_histories(graph, histories, stamps)
+        return histories
 
     # An index can give a user twice, if their stamp moves while it is being read.
-    ids = list(dict.fromkeys(user_id for [user_id] in graph.stream(which, since=since)))
+    stamps = {
+        user_id: Stamp(changed, packed) for user_id, changed, packed in graph.stream(which, since=since)
+    }
+    ids = list(stamps)
     reads = (partial(read, ids[start : start + USERS_AT_ONCE]) for start in range(0, len(ids), USERS_AT_ONCE))
     return pa.concat_tables([HISTORIES.empty_table(), *side_by_side(reads, cores)])
 

@@ -2,22 +2,20 @@
 
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from catwalk.arrays import Ints, compiled
-from catwalk.kernels import sorted_places
-from catwalk.shop.events import HISTORY_CAP, EventLog, History
+from catwalk.arrays import Ints
+from catwalk.shop.events import HISTORY_CAP, NO_HISTORY, EventLog, History
 from cypher.burst import Burst
 from cypher.graph import Graph
+from cypher.histories import EVENT_PARTS, as_history
 from cypher.identity import STORED_KINDS
 
 SHARED_READ_CAP = 1_000
-"""A shopper with more events is read alone, so that nobody else waits for a crawler."""
-
-EVENT_PARTS = 5
+"""A shopper with more edges than this to read is read alone, so that nobody waits for a crawler."""
 
 
 class Counters(NamedTuple):
@@ -39,8 +37,10 @@ class Shopper:
     surveyed: int | None = None
     survey: str | None = None
     """Their answers, as JSON."""
-    events: list[int] | None = field(default_factory=list)
-    """For `as_history`; None if they are too many for a shared read."""
+    events: History = NO_HISTORY
+    """In UTC."""
+    unread: bool = False
+    """Their events were left out, for `read_busy_shopper`."""
 
 
 class Changes(NamedTuple):
@@ -53,15 +53,17 @@ class Changes(NamedTuple):
 
 def read_shoppers(graph: Graph | Burst, ids: Sequence[str]) -> tuple[Counters, dict[str, Shopper]]:
     rows = graph.run("visits/shoppers", ids=ids, most=SHARED_READ_CAP, kinds=STORED_KINDS)
-    revision, model, edits, shoppers = rows[0]
-    return Counters(revision, model, edits), {asked: Shopper(*rest) for asked, *rest in shoppers}
+    *counters, found = rows[0]
+    shoppers = {
+        asked: Shopper(*facts, unread=True) if events is None else Shopper(*facts, as_history(packed, events))
+        for asked, packed, events, *facts in found
+    }
+    return Counters(*counters), shoppers
 
 
-def read_busy_shopper(graph: Graph, user_id: str) -> list[int]:
-    events: list[int] = graph.run("visits/busy_shopper", id=user_id, most=HISTORY_CAP, kinds=STORED_KINDS)[0][
-        0
-    ]
-    return events
+def read_busy_shopper(graph: Graph, user_id: str) -> History:
+    [[events]] = graph.run("visits/busy_shopper", id=user_id, most=HISTORY_CAP, kinds=STORED_KINDS)
+    return as_history(None, events)
 
 
 def read_days(graph: Graph, after: int) -> Ints:
@@ -89,17 +91,3 @@ def read_recent(graph: Graph, ids: Sequence[str], start: int) -> tuple[list[str]
     at, place, key, kind, item = np.array(events, np.int64).reshape(-1, EVENT_PARTS).T
     log = EventLog(user, item.astype(np.int32), kind.astype(np.int8), at)
     return found, log.where(np.lexsort((key, place, at, user)))
-
-
-def as_history(events: list[int]) -> History:
-    """Events travel as one flat list, which the driver decodes several times faster than records."""
-    return History(*_oldest_first(np.array(events, np.int64).reshape(-1, EVENT_PARTS)))
-
-
-@compiled
-def _oldest_first(events: Ints) -> tuple[Ints, Ints, Ints]:
-    size = len(events)
-    item, kind, at = np.empty(size, np.int32), np.empty(size, np.int8), np.empty(size, np.int64)
-    for place, e in enumerate(sorted_places(events)):
-        at[place], kind[place], item[place] = events[e, 0], events[e, 3], events[e, 4]
-    return item, kind, at

@@ -45,6 +45,9 @@ class History:
     def __len__(self) -> int:
         return len(self.item)
 
+    def __add__(self, later: "History") -> "History":
+        return History(*map(np.append, (self.item, self.kind, self.at), (later.item, later.kind, later.at)))
+
     def where(self, keep: Mask | Ints) -> "History":
         return History(self.item[keep], self.kind[keep], self.at[keep])
 
@@ -62,6 +65,9 @@ class History:
             [item for item, kind in latest.items() if kind == Kind.LIKE],
             [item for item, kind in latest.items() if kind == Kind.DISLIKE],
         )
+
+
+NO_HISTORY = History.of()
 
 
 @dataclass(frozen=True)

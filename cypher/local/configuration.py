@@ -18,6 +18,22 @@ PORTS = range(17_000, 27_000)
 
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
+JAVA_OPTIONS = (
+    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
+    "-Dio.netty.tryReflectionSetAccessible=true",
+    "-Djava.awt.headless=true",
+    # On few cores the default collector takes a fifth of a load's time.
+    "-XX:+UseParallelGC",
+    "-XX:NewRatio=1",
+    # Else loading classes sets off five full collections.
+    "-XX:MetaspaceSize=256m",
+    # Less inlining cuts the compiler's work to a third, and the compiled code is as fast.
+    *("-XX:MaxInlineLevel=6", "-XX:FreqInlineSize=100", "-XX:InlineSmallCode=700"),
+    # The jars are pinned by their checksums, so Java need not verify each class again at every start.
+    *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
+    *(["-XX:+UseTransparentHugePages"] if psutil.LINUX else []),
+)
+
 
 class Ports(NamedTuple):
     bolt: int

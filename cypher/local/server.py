@@ -6,7 +6,6 @@ server outlives the command that started it, even one that was killed.
 
 import json
 import logging
-import os
 import secrets
 import subprocess
 import time
@@ -21,27 +20,20 @@ from filelock import FileLock
 from catwalk.errors import CatwalkError, UnavailableError
 from cypher.graph import Address
 from cypher.local import jars
-from cypher.local.configuration import HOST, Memory, Ports, is_free, neo4j_conf, plain_environment
+from cypher.local.configuration import (
+    HOST,
+    JAVA_OPTIONS,
+    Memory,
+    Ports,
+    is_free,
+    neo4j_conf,
+    plain_environment,
+)
+from cypher.local.processes import find_process, is_alive, listening
 
 USERNAME = "neo4j"
 PATIENCE = 600
 """Seconds to wait for a start or a stop. Recovering a large store after a crash takes minutes."""
-
-JAVA_OPTIONS = (
-    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
-    "-Dio.netty.tryReflectionSetAccessible=true",
-    "-Djava.awt.headless=true",
-    # On few cores the default collector takes a fifth of a load's time.
-    "-XX:+UseParallelGC",
-    "-XX:NewRatio=1",
-    # Else loading classes sets off five full collections.
-    "-XX:MetaspaceSize=256m",
-    # Less inlining cuts the compiler's work to a third, and the compiled code is as fast.
-    *("-XX:MaxInlineLevel=6", "-XX:FreqInlineSize=100", "-XX:InlineSmallCode=700"),
-    # The jars are pinned by their checksums, so Java need not verify each class again at every start.
-    *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
-    *(["-XX:+UseTransparentHugePages"] if psutil.LINUX else []),
-)
 
 log = logging.getLogger(__name__)
 
@@ -96,7 +88,7 @@ class LocalServer:
             with suppress(psutil.NoSuchProcess):
                 process.terminate()
             deadline = time.monotonic() + PATIENCE
-            while _is_alive(process):
+            while is_alive(process):
                 self._pause(deadline, "stop")
             return True
 
@@ -117,13 +109,7 @@ class LocalServer:
         return FileLock(self.folder / "catwalk.lock")
 
     def _process(self) -> psutil.Process | None:
-        for pid in psutil.pids():
-            with suppress(psutil.Error):
-                process = psutil.Process(pid)
-                # Anyone can fake a command line, and whoever passes for the server is sent the password.
-                if process.cmdline()[-3:] == self._entry and _same_owner(process, self.folder):
-                    return process
-        return None
+        return find_process(self._entry, self.folder)
 
     def _launch(self) -> None:
         jars.install(jars.locked_jars(), jars.cache_folder())
@@ -169,8 +155,8 @@ class LocalServer:
     def _came_up(self, process: psutil.Process) -> bool:
         """Wait until this process holds both ports, or ends. It opens HTTP last, when the database is up."""
         deadline = time.monotonic() + PATIENCE
-        while _is_alive(process):
-            if _listening(process).issuperset(self._ports()):
+        while is_alive(process):
+            if listening(process).issuperset(self._ports()):
                 return True
             self._pause(deadline, "start")
         return False
@@ -197,28 +183,6 @@ class LocalServer:
 
     def _password(self) -> str:
         return self._password_file.read_text("utf-8").strip()
-
-
-def _same_owner(process: psutil.Process, folder: Path) -> bool:
-    return not psutil.POSIX or process.uids().effective in (folder.stat().st_uid, os.geteuid())
-
-
-def _is_alive(process: psutil.Process) -> bool:
-    try:
-        # Java's first thread is a zombie a moment before its last one lets go of the ports and the store.
-        return process.is_running() and (
-            process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
-        )
-    except psutil.NoSuchProcess:
-        return False
-
-
-def _listening(process: psutil.Process) -> set[int]:
-    try:
-        sockets = process.net_connections("tcp")
-    except psutil.Error:
-        return set()
-    return {socket.laddr.port for socket in sockets if socket.status == psutil.CONN_LISTEN}
 
 
 def _lines(path: Path) -> list[str]:

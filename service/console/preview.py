@@ -8,8 +8,7 @@ from typing import Any, Self, cast
 from flask import request, url_for
 
 from catwalk.errors import InputError
-from catwalk.shop.events import Kind
-from cypher.visits import EVENT_PARTS
+from catwalk.shop.events import History, Kind
 from service.lists.survey import PicksAsked, parse_answers, picks
 from service.live.shop import LiveShop
 from service.live.visit import Visit, history_and_now
@@ -61,11 +60,11 @@ class Preview:
     def visit(self, shop: LiveShop) -> Visit:
         """The real shopper's visit, as if they had just taken these steps and given these answers."""
         visit = shop.visit(self.shopper or None)
-        events = list(visit.shopper.events or ())
-        start = max([visit.served.calendar.utc(visit.now), *events[::EVENT_PARTS]])
+        events = visit.shopper.events
+        start = int(events.at.max(initial=visit.served.calendar.utc(visit.now)))
         for place, (action, item) in enumerate(self.steps, 1):
             row = visit.catalogue.row(item, "did")
-            events += [start + place * STEP_MILLISECONDS, 0, 0, ACTIONS[action].value, row]
+            events += History.of([row], [ACTIONS[action]], [start + place * STEP_MILLISECONDS])
         shopper = replace(visit.shopper, events=events)
         if self.answers:
             shopper.survey = json.dumps(parse_answers(self.answers))

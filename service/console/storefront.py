@@ -8,7 +8,6 @@ from flask import render_template, request
 from catwalk.errors import LackingError
 from catwalk.shop.events import Kind
 from cypher.console import find_regulars
-from cypher.visits import as_history
 from service.console.preview import ANYONE, Preview, nameless, stand_in
 from service.console.products import Products, busiest_rows
 from service.lists.catalog import CatalogAsked, catalog
@@ -113,7 +112,7 @@ def _page(template: str, shop: LiveShop, preview: Preview, visit: Visit, **conte
     earlier = visit.history.where(visit.history.kind <= Kind.ORDER).item[::-1].tolist() if stored else []
     stepped = {item for _, item in preview.steps}
     recent = [item for row in dict.fromkeys(earlier) if (item := visit.catalogue.ids[row]) not in stepped]
-    liked, _ = as_history(visit.shopper.events or []).opinions()
+    liked, _ = visit.shopper.events.opinions()
     is_fresh = not (preview.fields("left", "right") or visit.degraded)
     return render_template(
         template,

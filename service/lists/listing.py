@@ -7,6 +7,7 @@ from zlib import crc32
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from catwalk.kernels import without
 from catwalk.listing.eligibility import eligible
 from catwalk.listing.filters import matching, parse_filters
 from catwalk.listing.reasons import explain
@@ -82,9 +83,9 @@ class Listing:
             catalogue.require(name, "fields")
         self.matches = matching(catalogue, filters)
         excluded = known_rows(catalogue, asked.exclude)
-        if hide_seen and not asked.include_seen:
-            excluded += visit.history.seen().tolist()
         self.allowed = eligible(catalogue, self.matches.items, visit.history, visit.rules, excluded)
+        if hide_seen and not asked.include_seen:
+            self.allowed = without(self.allowed, visit.history.seen())
 
     def query(self, anchors: Sequence[int] = ()) -> Query:
         visit = self.visit

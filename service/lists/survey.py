@@ -21,7 +21,6 @@ from catwalk.survey.seeding import seeded
 from catwalk.survey.similar import Likeness
 from catwalk.survey.space import Point, attributes_of
 from cypher.surveys import read_answers, save_survey
-from cypher.visits import as_history
 from service.http.routes import Asked
 from service.lists.listing import Answer, ListAnswer, ListAsked, Listed, Listing
 from service.live.shop import LiveShop
@@ -133,7 +132,7 @@ def steered(ranking: Ranking, query: Query, visit: Visit) -> Ranking:
     reply = Reply(
         catalogue, {n: words for n, words in answers.items() if fold(n) in attributes}, visit.config.survey
     )
-    events = as_history(shopper.events or [])
+    events = shopper.events
     touches = len(events.where(events.at > (shopper.surveyed or 0)).seen())
     query = replace(query, allowed=query.allowed & ~buried_by(visit.rules, catalogue))
     return seeded(ranking, query, reply, touches, visit.config.survey)

@@ -15,8 +15,8 @@ from catwalk.shop.events import DAY, History, Kind
 from catwalk.shop.pulse import Pulse
 from catwalk.shop.query import Query, Ranking, Reason
 from cypher.graph import Graph
+from cypher.histories import as_history
 from cypher.models import read_model
-from cypher.visits import EVENT_PARTS, as_history
 from service.live.recent import RecentEvents
 
 
@@ -49,7 +49,7 @@ class Served:
         if not len(catalogue):
             return
         query = self._rehearsal(catalogue)
-        as_history([0] * EVENT_PARTS)
+        as_history(None, [])
         eligible(catalogue, catalogue.available, query.history, [], [])
         with_arrivals(Ranking.of([0, 0], [0, 0], Reason.CATALOGUE), query, len(catalogue) - 1, 2)
         if self.model is None:

@@ -104,14 +104,14 @@ class LiveShop:
 
         def at_once(found: Shopper | None) -> Result | Shopper:
             # A crawler needs a read of their own, and a survey may need an index built.
-            slow = found and (found.events is None or found.survey)
+            slow = found and (found.unread or found.survey)
             return found if found and slow else work(self._visit(found or Shopper()))
 
         try:
             outcome = self._reads.get(user_id, at_once)
             if not isinstance(outcome, Shopper):
                 return outcome
-            if outcome.events is None:
+            if outcome.unread:
                 outcome.events = self.in_time(read_busy_shopper, outcome.id)
         except UnavailableError:
             if not self.serving:

@@ -8,11 +8,9 @@ import numpy as np
 from catwalk.config import ModelConfig
 from catwalk.listing.rules import Rule
 from catwalk.shop.catalogue import Catalogue
-from catwalk.shop.events import History, Kind
-from cypher.visits import Shopper, as_history
+from catwalk.shop.events import NO_HISTORY, History, Kind
+from cypher.visits import Shopper
 from service.live.served import Served
-
-NO_HISTORY = History.of()
 
 
 @dataclass(slots=True)
@@ -34,7 +32,7 @@ def history_and_now(shopper: Shopper, served: Served, n_items: int) -> tuple[His
     """The shopper's events in shop time, and "now": the newest event's time, but never past the clock."""
     if not shopper.events and not shopper.survey_rows:
         return NO_HISTORY, served.pulse.now
-    history = as_history(shopper.events or [])
+    history = shopper.events
     if shopper.survey_rows:
         history = _with_likes(history, shopper.survey_rows, shopper.surveyed or 0)
     if history.item.max() >= n_items:
@@ -47,9 +45,5 @@ def history_and_now(shopper: Shopper, served: Served, n_items: int) -> tuple[His
 def _with_likes(history: History, rows: list[int], at: int) -> History:
     """The shopper's own opinion of an item stands."""
     liked = np.setdiff1d(rows, history.item[history.kind >= Kind.LIKE])
-    joined = History.of(
-        np.append(history.item, liked),
-        np.append(history.kind, np.full(len(liked), Kind.LIKE)),
-        np.append(history.at, np.full(len(liked), at)),
-    )
+    joined = history + History.of(liked, np.full(len(liked), Kind.LIKE), np.full(len(liked), at))
     return joined.where(np.argsort(joined.at, kind="stable"))

@@ -4,7 +4,7 @@ from catwalk.errors import UnavailableError
 from cypher import burst
 from cypher.events import write_events
 from cypher.identity import Event
-from cypher.visits import as_history, read_shoppers
+from cypher.visits import read_shoppers
 
 
 @pytest.fixture
@@ -21,9 +21,7 @@ def reads(graph, monkeypatch):
 def test_each_read_sees_every_write_before_it(graph, reads):
     for click in range(1, 61):  # Past fifty edges, Neo4j stores a node's edges in another way.
         write_events(graph, [Event("ann", f"item-{click % 7}", 0, click * 1000)])
-        assert as_history(read_shoppers(reads, ["ann"])[1]["ann"].events).at.tolist() == [
-            *range(1, click + 1)
-        ]
+        assert read_shoppers(reads, ["ann"])[1]["ann"].events.at.tolist() == [*range(1, click + 1)]
 
 
 def test_a_lost_transaction_is_an_outage_and_the_next_read_works(graph, reads):

@@ -32,8 +32,8 @@ def reads(monkeypatch):
     """The users of each read, edge by edge; None for a read of everyone."""
     read_users, seen = log_module._read_users, []
 
-    def spy(graph, which, *rest):
-        histories = read_users(graph, which, *rest)
+    def spy(graph, which, *rest, **options):
+        histories = read_users(graph, which, *rest, **options)
         seen.append(None if "settled" in which else sorted(histories["user_id"].to_pylist()))
         return histories
 
@@ -69,8 +69,8 @@ def test_a_user_who_changes_during_a_long_read_is_read_after_it_and_not_again(gr
     age(graph)
     read_users = log_module._read_users
 
-    def read_then_click(graph, which, *rest):
-        histories = read_users(graph, which, *rest)
+    def read_then_click(graph, which, *rest, **options):
+        histories = read_users(graph, which, *rest, **options)
         if "settled" in which:
             write_events(graph, [event("b", "y", 1)])
             time.sleep(0.01)

@@ -3,6 +3,7 @@ UNWIND $moves AS move
 MATCH (:Item {id: move[0]})<-[event:CLICKED|CARTED|ORDERED|RETURNED|RATED|REPLACED]-(user:User)
 MATCH (product:Item {id: move[1]})
 SET user.changed = timestamp()
+REMOVE user._history, user._packed
 CREATE (user)-[moved:$(type(event))]->(product)
 SET moved = properties(event), moved.variant = move[0]
 DELETE event
