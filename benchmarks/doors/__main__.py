@@ -6,7 +6,7 @@ holds *items.csv and *events.csv. The default is 270000 2700000 26700000 270000x
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,7 +22,12 @@ from cypher.local.server import LocalServer
 SHOPS = ("270000", "2700000", "26700000", "270000x440000")
 SIMULATED = re.compile(r"(\d+)(?:x(\d+))?")
 
-SERVED = {"auto": auto.auto, "swap": swap.swap, "endpoints": endpoints.endpoints}
+SERVED = {
+    "auto": auto.auto,
+    "swap": swap.swap,
+    "endpoints": endpoints.endpoints,
+    "growth": endpoints.in_turns,
+}
 PARTS: dict[str, Callable[[Trial], None]] = {
     "floor": loading.floor,
     "load": loading.load,
@@ -82,11 +87,16 @@ def main(
     results: Path,
 ) -> None:
     names = [Path(shop).resolve().name for shop in shops]
-    for shop, name in zip(shops, names, strict=True) if parts else ():
-        with _home(home and home / name) as folder:
+    with ExitStack() as every_home:
+        before, homes = None, [every_home.enter_context(ExitStack()) for _ in shops]
+        for place, (shop, name) in enumerate(zip(shops, names, strict=True) if parts else ()):
+            folder = homes[place].enter_context(_home(home and home / name))
             stock = _stock(shop, folder, variants)
             click.echo(f"\n{name}" if stock.seed is None else f"\n{name}, seed {stock.seed}")
-            _run(Trial(folder, stock, Results(results, name, stock.seed, only), seconds), parts)
+            before = Trial(folder, stock, Results(results, name, stock.seed, only), seconds, before)
+            _run(before, parts)
+            if place:
+                homes[place - 1].close()
     for small, large in pairwise(names):
         click.echo("\n".join([f"\nFrom {small} to {large}", *growth(results, small, large)]))
 

@@ -4,8 +4,10 @@ import random
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import chain, count
+from statistics import median
 
 from benchmarks.doors.calls import Call, Turn, edit_calls, operator_calls, shop_calls
 from benchmarks.doors.client import Client, Reply
@@ -13,6 +15,7 @@ from benchmarks.doors.results import spread
 from benchmarks.doors.trial import Trial
 from benchmarks.traffic import CLIENTS, WRITE_EVERY, Touch, click
 
+TURNS = 5
 TOO_SLOW_FOR_A_CROWD_MS = 100
 MOST_OPERATOR_TURNS = 20
 """An A/B test stays in the shop's list for ever, so thousands of them would slow what is being timed."""
@@ -36,6 +39,26 @@ def endpoints(trial: Trial) -> None:
     for name in filter(trial.results.wants, calls):
         trial.results.add(name, **_figures(trial, calls[name], name in crowded, name in operators))
     trial.results.add("a worker, after the endpoints", peak_mb=service.worker_mb())
+
+
+def in_turns(trial: Trial) -> None:
+    """How each shop endpoint's median grows from the shop before. Turns cancel the machine's drift."""
+    if not (before := trial.before):
+        return
+    with ExitStack() as serving:
+        serving.callback(before.stop_serving)
+        sides = []
+        for side in (before, trial):
+            client = serving.enter_context(Client(side.service().url, side.shop.key))
+            sides.append((side, client, shop_calls(client, side.crowd) | edit_calls(client, side.crowd)))
+        for name in filter(trial.results.wants, sides[0][2]):
+            seconds: tuple[list[float], list[float]] = [], []
+            for turn in range(1 + TURNS):
+                for (side, client, calls), kept in zip(sides, seconds, strict=True):
+                    tally = _take_turns(client, calls[name], _touches(side), trial.seconds / 2 / TURNS)
+                    kept += tally.seconds if turn else []
+            small, large = (1000 * median(kept) for kept in seconds)
+            trial.results.add(f"{name}, in turns", before_ms=small, median_ms=large, growth=large / small)
 
 
 def _figures(trial: Trial, call: Call, crowded: bool, by_operator: bool) -> dict[str, float | str]:
