@@ -19,6 +19,15 @@ def without(allowed: Mask, items: Ints) -> Mask:
 
 
 @compiled
+def limit_of(keys: Ints) -> int:
+    """One more than the greatest, or 0."""
+    limit = 0
+    for key in keys:
+        limit = max(limit, key + 1)
+    return limit
+
+
+@compiled
 def allowed_places(allowed: Mask, items: Ints) -> Ints:
     """Where in `items` the allowed ones are."""
     places, found = np.empty(len(items), np.int64), 0

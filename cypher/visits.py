@@ -54,10 +54,13 @@ class Changes(NamedTuple):
 def read_shoppers(graph: Graph | Burst, ids: Sequence[str]) -> tuple[Counters, dict[str, Shopper]]:
     rows = graph.run("visits/shoppers", ids=ids, most=SHARED_READ_CAP, kinds=STORED_KINDS)
     *counters, found = rows[0]
-    shoppers = {
-        asked: Shopper(*facts, unread=True) if events is None else Shopper(*facts, as_history(packed, events))
-        for asked, packed, events, *facts in found
-    }
+    shoppers = {}
+    for asked, packed, events, *facts in found:
+        shopper = shoppers[asked] = Shopper(*facts)
+        if events is None:
+            shopper.unread = True
+        else:
+            shopper.events = as_history(packed, events)
     return Counters(*counters), shoppers
 
 

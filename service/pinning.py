@@ -25,4 +25,7 @@ def keep_to_one_core(workers: int, folder: Path) -> None:
             lock.acquire(blocking=False)
             _held.append(lock)
             os.sched_setaffinity(0, {cores[place % len(cores)]})
+            # Else a thread that is woken interrupts the one that woke it, only to wait for Python's lock.
+            with suppress(OSError):
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
             return

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from catwalk.arrays import Ints, Mask, compiled
-from catwalk.kernels import without
+from catwalk.kernels import limit_of, without
 from catwalk.listing.rules import Rule
-from catwalk.ranking.slots import FREE, slot_of, slots_for
+from catwalk.ranking.roll import entered, roll_for
 from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.columns import MISSING
 from catwalk.shop.events import History
@@ -52,11 +52,11 @@ def _take_out_groups(allowed: Mask, groups: Ints, n_groups: int, items: Ints) ->
 
 @compiled
 def _firsts(groups: Ints, items: Ints) -> Ints:
-    met, places, found = slots_for(len(items)), np.empty(len(items), np.int64), 0
+    keys = np.empty(len(items), np.int32)
     for place, item in enumerate(items):
-        key = 2 * item if groups[item] == MISSING else 2 * groups[item] + 1
-        slot = slot_of(met, key)
+        keys[place] = 2 * item if groups[item] == MISSING else 2 * groups[item] + 1
+    met, places, found = roll_for(limit_of(keys), len(keys)), np.empty(len(keys), np.int64), 0
+    for place, key in enumerate(keys):
         places[found] = place
-        found += met[slot] == FREE
-        met[slot] = key
+        found = entered(met, found, key)[1]
     return places[:found]

@@ -1,7 +1,15 @@
 """The words for each reason."""
 
+from collections.abc import Callable
+from functools import lru_cache
+
 from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.query import NO_EVIDENCE, Reason
+
+Explain = Callable[[int, int], dict[str, str]]
+"""From a reason and its evidence to its kind, its text, and the id of the item that it rests on, if any."""
+
+REMEMBERED = 20_000
 
 WORDING = {
     Reason.VIEWED_AFTER: ("Often viewed after {}", "Often viewed next"),
@@ -25,10 +33,15 @@ WORDING = {
 _BY_CODE = {reason.value: (reason.name.lower(), *texts) for reason, texts in WORDING.items()}
 
 
-def explain(catalogue: Catalogue, reason: int, evidence: int) -> dict[str, str]:
-    """A reason's kind and text, and the id of the item that it rests on, if any."""
-    kind, about_item, plain = _BY_CODE[reason]
-    if evidence == NO_EVIDENCE:
-        return {"kind": kind, "text": plain}
-    text = about_item.format(catalogue.title(evidence))
-    return {"kind": kind, "text": text, "item_id": catalogue.ids[evidence]}
+def explainer(catalogue: Catalogue) -> Explain:
+    """Call it as `catalogue.derived(explainer)`. It remembers its answers, so do not change them."""
+    ids, title = catalogue.ids, catalogue.title
+
+    @lru_cache(REMEMBERED)
+    def explain(reason: int, evidence: int) -> dict[str, str]:
+        kind, about_item, plain = _BY_CODE[reason]
+        if evidence == NO_EVIDENCE:
+            return {"kind": kind, "text": plain}
+        return {"kind": kind, "text": about_item.format(title(evidence)), "item_id": ids[evidence]}
+
+    return explain

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from catwalk.arrays import Floats, Ints, compiled
-from catwalk.ranking.slots import FREE, slot_of, slots_for
+from catwalk.kernels import limit_of
+from catwalk.ranking.roll import entered, roll_for
 from catwalk.shop.events import DAY, HOUR, MINUTE, History, Kind
 
 EVENTS_READ = 400
@@ -45,14 +46,13 @@ def _interests(item: Ints, kind: Ints) -> tuple[Ints, Ints, Ints]:
 
     The latest opinion decides: a dislike cancels the item. A return cancels what came before it.
     """
-    table = slots_for(len(item))
+    roll, met = roll_for(limit_of(item), len(item)), 0
     rated, returned, disliked = 1, 2, 4
-    marks, places = np.zeros(len(table), np.int32), np.full(len(table), FREE, np.int32)
+    marks, places = np.zeros(len(item), np.int32), np.full(len(item), -1, np.int32)
     events, slots = np.empty(len(item), np.int32), np.empty(len(item), np.int32)
     found = 0
     for e in range(len(item) - 1, -1, -1):
-        slot = slot_of(table, item[e])
-        table[slot] = item[e]
+        slot, met = entered(roll, met, item[e])
         outdated = kind[e] >= Kind.LIKE and marks[slot] & rated
         if kind[e] >= Kind.LIKE and not outdated:
             marks[slot] |= rated | disliked * (kind[e] == Kind.DISLIKE)
@@ -64,8 +64,8 @@ def _interests(item: Ints, kind: Ints) -> tuple[Ints, Ints, Ints]:
     for k in range(found):
         slot = slots[k]
         if not marks[slot] & disliked:
-            if places[slot] == FREE:
-                places[slot], items[distinct] = distinct, table[slot]
+            if places[slot] < 0:
+                places[slot], items[distinct] = distinct, item[events[k]]
                 distinct += 1
             events[kept], slots[kept] = events[k], places[slot]
             kept += 1

@@ -3,7 +3,7 @@
 import numpy as np
 
 from catwalk.arrays import Floats, Ints, Mask, compiled
-from catwalk.ranking.slots import FREE, slot_of, slots_for
+from catwalk.ranking.roll import place_of, roll_of
 
 NO_ITEMS: Ints = np.zeros(0, np.int32)
 
@@ -12,11 +12,9 @@ NO_ITEMS: Ints = np.zeros(0, np.int32)
 def shortlist(taken: Ints, items: Ints, scores: Floats, allowed: Mask, n: int) -> Ints:
     """`taken`, followed by the `n` best allowed `items` that it lacks, best first.
 
-    Ties keep their order. `items` may be a hash table, whose free slots are passed over.
+    Ties keep their order.
     """
-    held = slots_for(2 * len(taken))
-    for item in taken:
-        held[slot_of(held, item)] = item
+    held = roll_of(taken, len(allowed))
     chosen = np.empty(len(taken) + n + 1, np.int32)
     for place in range(len(taken)):
         chosen[place] = taken[place]
@@ -24,7 +22,12 @@ def shortlist(taken: Ints, items: Ints, scores: Floats, allowed: Mask, n: int) -
     count, bar = 0, -np.inf if n else np.inf
     for k in range(len(items)):
         item, score = items[k], scores[k]
-        if score > bar and 0 <= item < len(allowed) and allowed[item] and held[slot_of(held, item)] == FREE:
+        if (
+            score > bar
+            and item < len(allowed)
+            and allowed[item]
+            and place_of(held, len(taken), item) == len(taken)
+        ):
             place = count
             while place and top_scores[place - 1] < score:
                 top[place], top_scores[place] = top[place - 1], top_scores[place - 1]

@@ -7,59 +7,16 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from catwalk.arrays import Ints, Mask
+from catwalk.arrays import Mask
 from catwalk.errors import InputError, NotFoundError
-from catwalk.shop.columns import MISSING, Column, patched, updated_columns
-from catwalk.shop.items import AVAILABLE, KNOWN_FIELDS, NAME, Item, Value, describes, fold
+from catwalk.shop.columns import MISSING, Column, marked, updated_columns
+from catwalk.shop.items import AVAILABLE, KNOWN_FIELDS, NAME, Item, describes, fold, in_stock
+from catwalk.shop.variants import Variants
 
 Derived = TypeVar("Derived")
 
 FEW_VALUES = 50
 """A column with more distinct words than this, and than half its rows, is a code or free text."""
-
-
-@dataclass(frozen=True, eq=False)
-class Variants:
-    """Every product's variants as columns. `item` is each one's product; a removed one is not `live`."""
-
-    ids: list[str] = field(default_factory=list)
-    item: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
-    live: Mask = field(default_factory=lambda: np.zeros(0, bool))
-    columns: Mapping[str, Column] = field(default_factory=dict)
-    of_item: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
-    in_stock: Mask = field(default_factory=lambda: np.zeros(0, bool))
-
-    def updated(self, items: Mapping[int, Item]) -> "Variants":
-        changed = {row: item for row, item in items.items() if item.variants or row in self.of_item}
-        if not changed:
-            return self
-        added: list[str] = []
-        gone: list[int] = []
-        owners, records, reordered = [], {}, {}
-        for row, item in changed.items():
-            before = self.of_item.get(row, ())
-            held = {self.ids[place]: place for place in before}
-            for variant in item.variants:
-                if variant.id not in held:
-                    held[variant.id] = len(self.ids) + len(added)
-                    added.append(variant.id)
-                    owners.append(row)
-                records[held[variant.id]] = variant.fields
-            places = tuple(held[variant.id] for variant in item.variants)
-            if places != before:
-                reordered[row] = places
-                gone += set(before).difference(places)
-        size = len(self.ids) + len(added)
-        absent = dict.fromkeys(gone, False)
-        of_item = {**self.of_item, **reordered} if reordered else self.of_item
-        return Variants(
-            ids=self.ids + added if added else self.ids,
-            item=np.concatenate([self.item, np.array(owners, np.int32)]) if added else self.item,
-            live=_marked(self.live, size, absent | dict.fromkeys(records, True)),
-            columns=updated_columns(self.columns, size, records),
-            of_item=of_item if all(reordered.values()) else {r: p for r, p in of_item.items() if p},
-            in_stock=_marked(self.in_stock, size, absent | {p: _in_stock(f) for p, f in records.items()}),
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,9 +68,10 @@ class Catalogue:
                 f"No item has an attribute {name!r}. The shop has: {', '.join(known) or 'none'}.", parameter
             )
 
-    def title(self, row: int) -> str:
-        names = self.columns.get(NAME)
-        return str((names and names[row]) or self.ids[row])
+    @property
+    def title(self) -> Callable[[int], str]:
+        """A row's name, or else its id. Keeping this function does not keep the catalogue."""
+        return partial(_title, self.columns.get(NAME), self.ids)
 
     @cached_property
     def available(self) -> Mask:
@@ -158,7 +116,7 @@ class Catalogue:
         } | {alias: row for row, item in items.items() for alias in item.aliases}
         if any(aliases.get(alias) != row for alias, row in named.items()):
             aliases = {**aliases, **named}
-        listed = _marked(self.listed, size, {row: item.listed for row, item in items.items()})
+        listed = marked(self.listed, size, {row: item.listed for row, item in items.items()})
         columns = updated_columns(self.columns, size, {row: item.fields for row, item in items.items()})
         same = listed is self.listed and all(
             column is self.columns.get(key) for key, column in columns.items() if key != AVAILABLE
@@ -171,21 +129,17 @@ class Catalogue:
             variants=self.variants.updated(items),
             rows=rows,
             aliases=aliases,
-            stocked=_marked(self.stocked, size, {row: _for_sale(item) for row, item in items.items()}),
+            stocked=marked(self.stocked, size, {row: _for_sale(item) for row, item in items.items()}),
             _derived=self._derived if same else {},
         )
 
 
-def _in_stock(fields: Mapping[str, Value | None]) -> bool:
-    return fields.get(AVAILABLE) is not False
+def _title(names: Column | None, ids: list[str], row: int) -> str:
+    return str((names and names[row]) or ids[row])
 
 
 def _for_sale(item: Item) -> bool:
-    return _in_stock(item.fields) and (not item.variants or any(_in_stock(v.fields) for v in item.variants))
-
-
-def _marked(mask: Mask, size: int, marks: Mapping[int, bool]) -> Mask:
-    return patched(mask, size, np.fromiter(marks, np.int64), np.fromiter(marks.values(), bool))
+    return in_stock(item.fields) and (not item.variants or any(in_stock(v.fields) for v in item.variants))
 
 
 def _traits(catalogue: Catalogue) -> list[Column]:

@@ -118,6 +118,10 @@ def patched(array: NDArray[Cell], size: int, rows: Ints, values: NDArray[Cell]) 
     return grown
 
 
+def marked(array: NDArray[Cell], size: int, marks: Mapping[int, int]) -> NDArray[Cell]:
+    return patched(array, size, np.fromiter(marks, np.int64), np.fromiter(marks.values(), array.dtype))
+
+
 def updated_columns(
     columns: Mapping[str, Column], size: int, records: Mapping[int, Record]
 ) -> dict[str, Column]:

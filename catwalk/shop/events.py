@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from catwalk.arrays import Ints, Mask
+from catwalk.kernels import limit_of
 
 MINUTE = 60_000
 HOUR = 60 * MINUTE
@@ -57,9 +58,9 @@ class History:
 
     def opinions(self) -> tuple[list[int], list[int]]:
         """The items liked and the items disliked now: the latest opinion of each wins."""
-        rated = self.kind >= Kind.LIKE.value
-        if not np.count_nonzero(rated):
+        if limit_of(self.kind) <= Kind.LIKE:
             return [], []
+        rated = self.kind >= Kind.LIKE.value
         latest = dict(zip(self.item[rated].tolist(), self.kind[rated].tolist(), strict=True))
         return (
             [item for item, kind in latest.items() if kind == Kind.LIKE],

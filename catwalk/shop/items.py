@@ -134,3 +134,7 @@ class Item:
                 named.setdefault(alias, None)
         named.pop(self.id, None)
         return named
+
+
+def in_stock(fields: Mapping[str, Value | None]) -> bool:
+    return fields.get(AVAILABLE) is not False

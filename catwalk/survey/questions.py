@@ -6,9 +6,9 @@ import numpy as np
 
 from catwalk.arrays import Floats, best
 from catwalk.listing.filters import Matches
-from catwalk.shop.catalogue import Variants
 from catwalk.shop.columns import MISSING, words
 from catwalk.shop.items import fold
+from catwalk.shop.variants import Variants
 from catwalk.survey.answers import Reply
 from catwalk.survey.attributes import Attribute
 from catwalk.survey.config import SurveyConfig

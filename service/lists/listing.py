@@ -1,21 +1,24 @@
 """What every list of items takes and answers, and the request's side of the last step."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from catwalk.arrays import Ints
 from catwalk.kernels import without
 from catwalk.listing.eligibility import eligible
 from catwalk.listing.filters import matching, parse_filters
-from catwalk.listing.reasons import explain
+from catwalk.listing.reasons import explainer
 from catwalk.listing.rules import known_rows
 from catwalk.shop.columns import Column
 from catwalk.shop.items import AVAILABLE, Value, fold
 from catwalk.shop.names import Id
 from catwalk.shop.query import Query, Ranking
+from catwalk.shop.variants import NO_VARIANT
 from service.http.metrics import DEGRADED_ANSWERS
 from service.http.routes import Asked
 from service.live.visit import Visit
@@ -110,48 +113,42 @@ class Listing:
         return answer
 
     def items(self, ranking: Ranking) -> list[Answer]:
-        catalogue, ids = self.visit.catalogue, self.visit.catalogue.ids
-        rows, reasons, evidence = ranking.items.tolist(), ranking.reasons.tolist(), ranking.evidence.tolist()
-        pairs = list(zip(reasons, evidence, strict=True))
-        why = {pair: explain(catalogue, *pair) for pair in set(pairs)}
+        catalogue, rows = self.visit.catalogue, ranking.items.tolist()
+        why = map(catalogue.derived(explainer), ranking.reasons.tolist(), ranking.evidence.tolist())
         scores = ranking.scores.astype(np.float64).round(6).tolist()
-        items = [
-            {"item_id": ids[row], "score": score, "reason": why[pair]}
-            for row, score, pair in zip(rows, scores, pairs, strict=True)
+        items: list[Answer] = [
+            {"item_id": item_id, "score": score, "reason": reason}
+            for item_id, score, reason in zip(_picked(catalogue.ids, rows), scores, why, strict=True)
         ]
-        if self._fields or catalogue.variants.ids:
-            self._describe(rows, items)
+        variants = self._variants(ranking.items)
+        if ids := catalogue.variants.ids:
+            for item, variant, variant_id in zip(items, variants, _picked(ids, variants), strict=True):
+                if variant != NO_VARIANT:
+                    item["variant_id"] = variant_id
+        for name in self._fields:
+            of_item, of_variant = (
+                catalogue.columns.get(fold(name)),
+                catalogue.variants.columns.get(fold(name)),
+            )
+            for item, row, variant in zip(items, rows, variants, strict=True):
+                value = _value(of_variant, variant)
+                item[name] = True if name == AVAILABLE else _value(of_item, row) if value is None else value
         return items
 
     def variant(self, row: int) -> int | None:
         """The item's first variant that is in stock and passes the filters, if it has variants."""
-        return self._variants([row])[0]
+        [variant] = self._variants(np.array([row], np.int32))
+        return None if variant == NO_VARIANT else variant
 
-    def _variants(self, rows: list[int]) -> list[int | None]:
-        passing, of_item = self.matches.variants.data, self.visit.catalogue.variants.of_item
-        chosen: list[int | None] = []
-        for row in rows:
-            for variant in of_item.get(row, ()):
-                if passing[variant]:
-                    chosen.append(variant)
-                    break
-            else:
-                chosen.append(None)
-        return chosen
-
-    def _describe(self, rows: list[int], items: list[Answer]) -> None:
-        catalogue, variants = self.visit.catalogue, self.visit.catalogue.variants
-        columns = [
-            (name, catalogue.columns.get(fold(name)), variants.columns.get(fold(name)))
-            for name in self._fields
-        ]
-        for row, variant, item in zip(rows, self._variants(rows), items, strict=True):
-            if variant is not None:
-                item["variant_id"] = variants.ids[variant]
-            for name, of_item, of_variant in columns:
-                value = _value(of_variant, variant)
-                item[name] = True if name == AVAILABLE else _value(of_item, row) if value is None else value
+    def _variants(self, rows: Ints) -> list[int]:
+        found: list[int] = self.visit.catalogue.variants.first_passing(rows, self.matches.variants).tolist()
+        return found
 
 
-def _value(column: Column | None, row: int | None) -> Value | None:
-    return None if column is None or row is None else column[row]
+def _picked(ids: list[str], places: list[int]) -> Sequence[str]:
+    """In one call, so that the processor fetches these scattered texts side by side."""
+    return itemgetter(*places)(ids) if len(places) > 1 else [ids[place] for place in places]
+
+
+def _value(column: Column | None, place: int) -> Value | None:
+    return None if column is None or place == NO_VARIANT else column[place]

@@ -87,7 +87,7 @@ def _check_style(name: str | None, book: Stylebook) -> None:
 def _spare_from_filters(listing: Listing, kept: list[int]) -> None:
     """A kept piece that passes the filters in no variant is shown in one that is in stock."""
     variants = listing.visit.catalogue.variants
-    if spared := [v for row in kept if listing.variant(row) is None for v in variants.of_item.get(row, ())]:
+    if spared := [v for row in kept if listing.variant(row) is None for v in variants.of_item(row)]:
         passing = listing.matches.variants.copy()
         passing[spared] = variants.in_stock[spared]
         listing.matches = replace(listing.matches, variants=passing)

@@ -14,9 +14,9 @@ ROW_BYTES = 3
 
 
 def to_cursor(shown: Ints) -> str:
-    return urlsafe_b64encode(
-        shown.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :ROW_BYTES].tobytes()
-    ).decode()
+    rows = bytearray(shown.astype("<u4").data)
+    del rows[ROW_BYTES::4]
+    return urlsafe_b64encode(rows).decode()
 
 
 def from_cursor(cursor: str, n_items: int) -> Ints:

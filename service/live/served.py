@@ -6,6 +6,7 @@ from typing import get_args
 import numpy as np
 
 from catwalk.config import ModelConfig, Strategy
+from catwalk.kernels import limit_of
 from catwalk.listing.arrivals import with_arrivals
 from catwalk.listing.eligibility import eligible
 from catwalk.model import ShopModel
@@ -49,7 +50,8 @@ class Served:
         if not len(catalogue):
             return
         query = self._rehearsal(catalogue)
-        as_history(None, [])
+        limit_of(as_history(None, []).item)
+        catalogue.variants.first_passing(query.history.item, catalogue.variants.in_stock)
         eligible(catalogue, catalogue.available, query.history, [], [])
         with_arrivals(Ranking.of([0, 0], [0, 0], Reason.CATALOGUE), query, len(catalogue) - 1, 2)
         if self.model is None:

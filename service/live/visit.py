@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from catwalk.config import ModelConfig
+from catwalk.kernels import limit_of
 from catwalk.listing.rules import Rule
 from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.events import NO_HISTORY, History, Kind
@@ -35,11 +36,11 @@ def history_and_now(shopper: Shopper, served: Served, n_items: int) -> tuple[His
     history = shopper.events
     if shopper.survey_rows:
         history = _with_likes(history, shopper.survey_rows, shopper.surveyed or 0)
-    if history.item.max() >= n_items:
+    if limit_of(history.item) > n_items:
         # An item that was made between the reading of the counters and of these events.
         history = history.where(history.item < n_items)
     at = served.calendar.shop_time(np.minimum(history.at, int(time.time() * 1000)))
-    return History(history.item, history.kind, at), int(at.max(initial=served.pulse.now))
+    return History(history.item, history.kind, at), max([served.pulse.now, *at[-1:].tolist()])
 
 
 def _with_likes(history: History, rows: list[int], at: int) -> History:

@@ -107,6 +107,7 @@ def _read_histories(
     filled = 0
     for k in range(len(moments)):
         start, stop = opens[k], moments[k]
+        # numba's cache sees a change to `read_history` only if this file changes too.
         items, views, _, facts, _ = read_history(item[start:stop], kind[start:stop], at[start:stop], at[stop])
         for fact in range(len(facts)):
             context[k, fact] = facts[fact]

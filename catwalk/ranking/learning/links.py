@@ -158,6 +158,7 @@ def _count(
             sums[j, EASE] = ease[places[i], places[j]] if min(places[i], places[j]) >= 0 else 0
             overall[k] = sums[j, NEXT] + sums[j, SOON] + sums[j, NEAR] + 0.2 * sums[j, TOGETHER]
             overall[k] += max(sums[j, EASE], 0)
+        # numba's cache sees a change to `shortlist` only if this file changes too.
         for k in shortlist(places_met[:0], places_met[:count], overall, everything, degrees[i]):
             targets[link], strength[link] = met[k], overall[k]
             for channel in range(CHANNELS):

@@ -7,9 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from catwalk.arrays import Floats, Ints, compiled
+from catwalk.prefetch import prefetch
 from catwalk.ranking.past import Past
+from catwalk.ranking.roll import Roll, entered, place_of, roll_for
 from catwalk.ranking.shopper import LAST, LASTING, RECENT
-from catwalk.ranking.slots import FREE, slot_of, slots_for
 from catwalk.ranking.sources.base import NO_REASON, Request
 from catwalk.ranking.words import TITLE, Words
 from catwalk.shop.catalogue import Catalogue
@@ -24,11 +25,16 @@ NEWCOMERS = 2000
 RESEMBLANCE = 0.15
 """A weaker match, such as one common word, is no reason to call two items similar."""
 
+NO_HOLDER = -1
+
 _VIEWS = (LAST, RECENT, LASTING)
 _PEAK = len(_VIEWS)
 
-Liking = tuple[Ints, Floats, Ints]
-"""A table of the shopper's words; each one's weight by view, then in its heaviest item; and that item."""
+Liking = tuple[Roll, Floats, Ints]
+"""The shopper's words; each one's weight by view, then in its heaviest item; and that item.
+
+The last row of weights is empty, for any other word.
+"""
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Likeness:
 
     words: Words
     holders: Ints
-    """For each word, the busiest items that have it, padded with FREE."""
+    """For each word, the busiest items that have it, padded with NO_HOLDER."""
     _current: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
@@ -58,7 +64,7 @@ class Likeness:
     def propose(self, request: Request) -> tuple[Ints, Floats, tuple[Words, Liking]]:
         current, shopper = self._knowing(request.query.catalogue), request.shopper
         bags = current.words.of_items
-        liking = _liking(bags.indptr, bags.indices, bags.data, shopper.items, shopper.weights)
+        liking = _liking(bags.indptr, bags.indices, bags.data, bags.shape[1], shopper.items, shopper.weights)
         return *_reach(*liking[:2], current.holders, self.words.rarity, request.heat), (current.words, liking)
 
     def describe(
@@ -94,54 +100,64 @@ def _edition(catalogue: Catalogue, first: int) -> object:
 
 def _holders(bags: csr_array, preferred: Ints, width: int) -> Ints:
     by_word = bags[preferred].tocsc()
-    holders = np.full((bags.shape[1], width), FREE, np.int32)
+    holders = np.full((bags.shape[1], width), NO_HOLDER, np.int32)
     held = np.arange(width) < np.diff(by_word.indptr)[:, None]
     holders[held] = preferred[by_word.indices[(by_word.indptr[:-1, None] + np.arange(width))[held]]]
     return holders
 
 
 @compiled
-def _liking(starts: Ints, word: Ints, value: Floats, items: Ints, weights: Floats) -> Liking:
-    known, size = len(starts) - 1, 0
-    for item in items[:ITEMS_READ]:
-        size += starts[item + 1] - starts[item] if item < known else 0
-    table = slots_for(size + 64)
-    liking, owner = np.zeros((len(table), _PEAK + 1), np.float32), np.empty(len(table), np.int32)
+def _fetched(starts: Ints, word: Ints, value: Floats, items: Ints) -> int:
+    """Start to fetch these items' words, and count them."""
+    size = 0
+    for item in items:
+        if item < len(starts) - 1:
+            prefetch(word, starts[item], starts[item + 1])
+            prefetch(value, starts[item], starts[item + 1])
+            size += starts[item + 1] - starts[item]
+    return size
+
+
+@compiled
+def _liking(starts: Ints, word: Ints, value: Floats, n_words: int, items: Ints, weights: Floats) -> Liking:
+    known, size = len(starts) - 1, _fetched(starts, word, value, items[:ITEMS_READ])
+    roll, count = roll_for(n_words, size), 0
+    liking, owner = np.zeros((len(roll[1]), _PEAK + 1), np.float32), np.zeros(len(roll[1]), np.int32)
     for place in range(min(len(items), ITEMS_READ)):
         if items[place] < known:
             pull = weights[place, RECENT] + weights[place, LASTING]
             for entry in range(starts[items[place]], starts[items[place] + 1]):
-                slot = slot_of(table, word[entry])
-                table[slot] = word[entry]
+                own, count = entered(roll, count, word[entry])
                 for v in range(len(_VIEWS)):
-                    liking[slot, v] += weights[place, _VIEWS[v]] * value[entry]
-                if pull * value[entry] >= liking[slot, _PEAK]:
-                    liking[slot, _PEAK], owner[slot] = pull * value[entry], items[place]
-    return table, liking, owner
+                    liking[own, v] += weights[place, _VIEWS[v]] * value[entry]
+                if pull * value[entry] >= liking[own, _PEAK]:
+                    liking[own, _PEAK], owner[own] = pull * value[entry], items[place]
+    return roll, liking[: count + 1], owner
 
 
 @compiled
-def _reach(table: Ints, liking: Floats, holders: Ints, rarity: Floats, heat: Floats) -> tuple[Ints, Floats]:
+def _reach(words: Roll, liking: Floats, holders: Ints, rarity: Floats, heat: Floats) -> tuple[Ints, Floats]:
     """Follow the words that weigh most to the items that hold them."""
-    followed, pulls = np.full(WORDS_FOLLOWED + 1, FREE, np.int32), np.zeros(WORDS_FOLLOWED + 1, np.float32)
-    for slot in range(len(table)):
-        if table[slot] != FREE:
-            pull, place = (liking[slot, 1] + liking[slot, 2]) * rarity[table[slot]], WORDS_FOLLOWED
-            while place and pulls[place - 1] < pull:
-                followed[place], pulls[place] = followed[place - 1], pulls[place - 1]
-                place -= 1
-            followed[place], pulls[place] = table[slot], pull
-    reached = slots_for(min(WORDS_FOLLOWED * holders.shape[1], len(heat)))
-    scores = np.zeros(len(reached), np.float32)
+    followed, pulls = np.zeros(WORDS_FOLLOWED + 1, np.int32), np.zeros(WORDS_FOLLOWED + 1, np.float32)
+    for own, word in enumerate(words[1][: len(liking) - 1]):
+        pull, place = (liking[own, 1] + liking[own, 2]) * rarity[word], WORDS_FOLLOWED
+        while place and pulls[place - 1] < pull:
+            followed[place], pulls[place] = followed[place - 1], pulls[place - 1]
+            place -= 1
+        followed[place], pulls[place] = word, pull
+    for word in followed:
+        prefetch(holders, word, word + 1)
+    roll, count = roll_for(len(heat), WORDS_FOLLOWED * holders.shape[1]), 0
+    scores = np.zeros(len(roll[1]), np.float32)
     for place in range(WORDS_FOLLOWED):
         for k in range(holders.shape[1] if pulls[place] else 0):
             item = holders[followed[place], k]
             if 0 <= item < len(heat):
-                slot = slot_of(reached, item)
-                if reached[slot] == FREE:
-                    reached[slot], scores[slot] = item, 0.2 * heat[item]
-                scores[slot] += pulls[place] / pulls[0]
-    return reached, scores
+                own, count = entered(roll, count, item)
+                scores[own] += pulls[place] / pulls[0]
+    for own in range(count):
+        scores[own] += 0.2 * heat[roll[1][own]]
+    return roll[1][:count], scores[:count]
 
 
 @compiled
@@ -150,29 +166,35 @@ def _describe(
     word: Ints,
     value: Floats,
     keys: Ints,
-    table: Ints,
+    words: Roll,
     liking: Floats,
     owner: Ints,
     candidates: Ints,
     signals: Floats,
     why: Ints,
 ) -> None:
-    for c in range(len(candidates)):
-        for s in range(len(signals)):
-            signals[s, c] = 0
-        why[0, c], why[1, c], strongest = NO_REASON, NO_EVIDENCE, 0.0
-        if candidates[c] >= len(starts) - 1:
-            continue
-        for entry in range(starts[candidates[c]], starts[candidates[c] + 1]):
-            slot = slot_of(table, word[entry])
-            if table[slot] != FREE:
-                sort, match = keys[word[entry]] & TITLE, liking[slot, _PEAK] * value[entry]
-                for v in range(len(_VIEWS)):
-                    signals[sort * len(_VIEWS) + v, c] += liking[slot, v] * value[entry]
-                signals[2 * len(_VIEWS) + sort, c] += match
-                if match > strongest:
-                    why[0, c], why[1, c], strongest = Reason.SIMILAR_ITEM.value, owner[slot], match
-        if signals[-1, c] + signals[-2, c] < RESEMBLANCE:
+    _fetched(starts, word, value, candidates)
+    # Each word's weights go to the traits' half of a row or to the title's, so that one sum does for both.
+    count, width = len(liking) - 1, _PEAK + 1
+    halves, sums = np.zeros((count + 1, 2 * width), np.float32), np.empty(2 * width, np.float32)
+    for own in range(count):
+        for v in range(width):
+            halves[own, (keys[words[1][own]] & TITLE) * width + v] = liking[own, v]
+    for c, item in enumerate(candidates):
+        strongest, carrier = np.float32(0), np.uint32(0)
+        for s in range(2 * width):
+            sums[s] = 0
+        for entry in range(starts[item], starts[item + 1]) if item < len(starts) - 1 else range(0):
+            own, share = place_of(words, count, word[np.uint32(entry)]), value[np.uint32(entry)]
+            for s in range(2 * width):
+                sums[s] += halves[own, s] * share
+            match = liking[own, _PEAK] * share
+            carrier, strongest = own if match > strongest else carrier, max(match, strongest)
+        for sort in range(2):
+            for v in range(_PEAK):
+                signals[sort * _PEAK + v, c] = np.sqrt(sums[sort * width + v])
+            signals[2 * _PEAK + sort, c] = np.sqrt(sums[sort * width + _PEAK])
+        if sums[_PEAK] + sums[width + _PEAK] < RESEMBLANCE:
             why[0, c], why[1, c] = NO_REASON, NO_EVIDENCE
-        for s in range(len(signals)):
-            signals[s, c] = np.sqrt(signals[s, c])
+        else:
+            why[0, c], why[1, c] = Reason.SIMILAR_ITEM.value, owner[carrier]

@@ -6,8 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from catwalk.arrays import Floats, Ints, compiled
+from catwalk.prefetch import prefetch
+from catwalk.ranking.roll import entered, place_of, roll_for, roll_of
 from catwalk.ranking.shopper import BEFORE_LAST, LAST, LASTING, RECENT, VIEWS
-from catwalk.ranking.slots import FREE, slot_of, slots_for
 from catwalk.ranking.sources.base import NO_REASON, Request
 from catwalk.shop.query import NO_EVIDENCE, Reason
 
@@ -83,6 +84,15 @@ def _followed(starts: Ints, item: int, place: int) -> tuple[int, int]:
 
 
 @compiled
+def _count(starts: Ints, items: Ints) -> int:
+    links = 0
+    for place in range(min(len(items), ITEMS_READ)):
+        first, last = _followed(starts, items[place], place)
+        links += last - first
+    return links
+
+
+@compiled
 def _pull(weights: Floats, place: int) -> float:
     return float(weights[place, LAST] + weights[place, RECENT] + weights[place, LASTING])
 
@@ -91,19 +101,32 @@ def _pull(weights: Floats, place: int) -> float:
 def _reach(
     starts: Ints, targets: Ints, strength: Floats, items: Ints, weights: Floats
 ) -> tuple[Ints, Floats]:
-    known, links = len(starts) - 1, 0
     for place in range(min(len(items), ITEMS_READ)):
         first, last = _followed(starts, items[place], place)
-        links += last - first
-    reached = slots_for(min(links, known))
-    scores = np.zeros(len(reached), np.float32)
+        prefetch(targets, first, last)
+        prefetch(strength, first, last)
+    roll, count = roll_for(len(starts) - 1, _count(starts, items)), 0
+    scores = np.zeros(len(roll[1]), np.float32)
     for place in range(min(len(items), ITEMS_READ)):
         pull, (first, last) = _pull(weights, place), _followed(starts, items[place], place)
         for link in range(first, last):
-            slot = slot_of(reached, targets[link])
-            reached[slot] = targets[link]
-            scores[slot] += pull * strength[link]
-    return reached, scores
+            own, count = entered(roll, count, targets[link])
+            scores[own] += pull * strength[link]
+    return roll[1][:count], scores[:count]
+
+
+@compiled
+def _hits(starts: Ints, targets: Ints, items: Ints, candidates: Ints) -> Ints:
+    """A row for each followed link that reaches a candidate: its item's place, itself, and the column."""
+    roll, size = roll_of(candidates, len(starts) - 1), len(candidates)
+    hits, count = np.empty((_count(starts, items) + 1, 3), np.uint32), 0
+    for place in range(min(len(items), ITEMS_READ)):
+        first, last = _followed(starts, items[place], place)
+        for link in range(first, last):
+            column = place_of(roll, size, targets[link])
+            hits[count, 0], hits[count, 1], hits[count, 2] = place, link, column
+            count += column < size
+    return hits[:count]
 
 
 @compiled
@@ -118,35 +141,28 @@ def _describe(
     signals: Floats,
     why: Ints,
 ) -> None:
-    table = slots_for(8 * len(candidates))
-    column = np.empty(len(table), np.int32)
-    for c in range(len(candidates)):
-        slot = slot_of(table, candidates[c])
-        table[slot], column[slot] = candidates[c], c
     sums = np.zeros((len(candidates), VIEWS * CHANNELS), np.float32)
-    strongest, carrier = np.zeros(len(candidates), np.float32), np.full(len(candidates), FREE, np.int32)
-    for place in range(min(len(items), ITEMS_READ)):
-        pull, (first, last) = _pull(weights, place), _followed(starts, items[place], place)
-        for link in range(first, last):
-            slot = slot_of(table, targets[link])
-            if table[slot] == FREE:
-                continue
-            # Unsigned, so that numba need not allow for a negative index.
-            own, row = np.uint32(column[slot]), np.uint32(link)
-            for view in range(VIEWS):
-                weight = weights[place, view]
-                if weight:
-                    for channel in range(CHANNELS):
-                        sums[own, view * CHANNELS + channel] += weight * measures[row, channel]
-            if pull * strength[link] > strongest[own]:
-                strongest[own], carrier[own], why[1, own] = pull * strength[link], link, items[place]
+    strongest, carrier = np.zeros(len(candidates), np.float32), np.full(len(candidates), -1, np.int32)
+    hits = _hits(starts, targets, items, candidates)
+    for hit in range(len(hits)):
+        prefetch(measures, hits[hit, 1], hits[hit, 1] + 1)
+    for hit in range(len(hits)):
+        place, link, own = hits[hit, 0], hits[hit, 1], hits[hit, 2]
+        for view in range(VIEWS):
+            weight = weights[place, view]
+            if weight:
+                for channel in range(CHANNELS):
+                    sums[own, view * CHANNELS + channel] += weight * measures[link, channel]
+        pull = _pull(weights, place) * strength[link]
+        if pull > strongest[own]:
+            strongest[own], carrier[own], why[1, own] = pull, link, items[place]
     for s in range(len(_CELLS)):
         for c in range(len(candidates)):
             signals[s, c] = np.log(max(sums[c, _CELLS[s]], np.float32(0)) + np.float32(0.002))
     for c in range(len(candidates)):
         signals[len(_CELLS), c] = np.log(strongest[c] + np.float32(0.002))
         link = carrier[c]
-        if link == FREE:
+        if link < 0:
             why[0, c], why[1, c] = NO_REASON, NO_EVIDENCE
         elif 2 * measures[link, BOUGHT] > measures[link, TOGETHER]:
             why[0, c] = Reason.BOUGHT_TOGETHER.value

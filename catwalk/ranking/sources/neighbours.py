@@ -10,8 +10,9 @@ from typing import ClassVar
 import numpy as np
 
 from catwalk.arrays import Floats, Ints, compiled, compiled_long
+from catwalk.prefetch import prefetch
+from catwalk.ranking.roll import Roll, entered, place_of, roll_for
 from catwalk.ranking.shopper import RECENT
-from catwalk.ranking.slots import FREE, slot_of, slots_for
 from catwalk.ranking.sources.base import NO_REASON, Request
 from catwalk.shop.events import Kind
 from catwalk.shop.pulse import Pulse
@@ -23,13 +24,14 @@ TRAILS_READ = 200
 """Shared among the history's items by weight, the newest trails first."""
 MOST_PER_ITEM = 100
 CLOSE = 3
+_NEARNESS = np.array([1 / abs(step) if step else 0 for step in range(-CLOSE, CLOSE + 1)], np.float32)
 
-Trails = tuple[Ints, Ints, Ints, Ints, Ints]
-"""Where each trail starts; by position, the item, the trail, and the item's position in the next older
-trail; and by item, its position in the newest."""
+Trails = tuple[Ints, Ints, Ints, Ints]
+"""Where each trail starts among the items of all; those items; where each item's mentions start; and the
+mentions, newest first, each as a trail and a position."""
 
-Votes = tuple[Ints, Floats, Floats, Ints]
-"""A table of items; their votes; how closely they adjoin the history's items; and one that they share."""
+Votes = tuple[Roll, Floats, Floats, Ints]
+"""The items; their votes; how closely they adjoin the history's items; and one that they share."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Neighbours:
 
     def propose(self, request: Request) -> tuple[Ints, Floats, Votes]:
         votes = _vote(*_trails_of(request.query.pulse), request.shopper.items, request.shopper.weights)
-        return votes[0], votes[1], votes
+        return votes[0][1][: len(votes[1])], votes[1], votes
 
     def describe(self, request: Request, notes: Votes, candidates: Ints, signals: Floats, why: Ints) -> None:
         _describe(*notes, candidates, signals, why)
@@ -50,7 +52,7 @@ def _trails_of(pulse: Pulse) -> Trails:
     if Neighbours not in pulse.derived:
         log, n_items = pulse.recent, pulse.counts.shape[1]
         starts, items, keys = _collect(log.user, log.item, log.kind, log.at, pulse.now, pulse.span, n_items)
-        pulse.derived[Neighbours] = starts, items, *_chain(starts, items, keys.argsort(), n_items)
+        pulse.derived[Neighbours] = starts, items, *_index(starts, items, keys.argsort(), n_items)
     trails: Trails = pulse.derived[Neighbours]
     return trails
 
@@ -83,68 +85,65 @@ def _collect(
 
 
 @compiled_long
-def _chain(starts: Ints, items: Ints, oldest_first: Ints, n_items: int) -> tuple[Ints, Ints, Ints]:
-    trail_at, older = np.empty(len(items), np.int32), np.empty(len(items), np.int32)
-    newest = np.full(n_items, FREE, np.int32)
+def _index(starts: Ints, items: Ints, oldest_first: Ints, n_items: int) -> tuple[Ints, Ints]:
+    bounds, mentions = np.zeros(n_items + 1, np.int32), np.empty((len(items), 2), np.int32)
+    for item in items:
+        bounds[item] += 1
+    for item in range(n_items):
+        bounds[item + 1] += bounds[item]
     for trail in oldest_first:
         for position in range(starts[trail], starts[trail + 1]):
-            trail_at[position], older[position] = trail, newest[items[position]]
-            newest[items[position]] = position
-    return trail_at, older, newest
+            bounds[items[position]] -= 1
+            mentions[bounds[items[position]], 0], mentions[bounds[items[position]], 1] = trail, position
+    return bounds, mentions
 
 
 @compiled
-def _vote(
-    starts: Ints, items: Ints, trail_at: Ints, older: Ints, newest: Ints, history: Ints, weights: Floats
-) -> Votes:
-    room = TRAILS_READ + 5 * ITEMS_READ
-    trails = slots_for(room)
-    similarity, slots, places = (
-        np.zeros(len(trails), np.float32),
-        np.empty(room, np.int32),
-        np.empty(room, np.int32),
-    )
-    positions, found, size = np.empty(room, np.int32), 0, 0
+def _vote(starts: Ints, items: Ints, bounds: Ints, mentions: Ints, history: Ints, weights: Floats) -> Votes:
+    room, n_items = TRAILS_READ + 5 * ITEMS_READ, len(bounds) - 1
+    trails, similarity = roll_for(len(starts), room), np.zeros(room, np.float32)
+    for item in history[:ITEMS_READ]:
+        prefetch(mentions, bounds[min(item, n_items)], bounds[min(item, n_items)] + 4)
+    read, found, met, size = np.empty((room, 5), np.int32), 0, 0, 0
     for place in range(min(len(history), ITEMS_READ)):
-        position = newest[history[place]] if history[place] < len(newest) else FREE
-        for _ in range(min(4 + int(TRAILS_READ * weights[place, RECENT] ** 2), MOST_PER_ITEM)):
-            if position == FREE:
-                break
-            trail = trail_at[position]
-            slot = slot_of(trails, trail)
-            size += (starts[trail + 1] - starts[trail]) * (trails[slot] == FREE)
-            trails[slot], slots[found], places[found], positions[found] = trail, slot, place, position
-            similarity[slot] += weights[place, RECENT]
-            found, position = found + 1, older[position]
-    table = slots_for(min(size, len(newest)))
-    votes, beside = np.zeros(len(table), np.float32), np.zeros(len(table), np.float32)
-    shared = np.empty(len(table), np.int32)
+        if history[place] < n_items:
+            first, wanted = bounds[history[place]], 4 + int(TRAILS_READ * weights[place, RECENT] ** 2)
+            for mention in range(first, min(first + min(wanted, MOST_PER_ITEM), bounds[history[place] + 1])):
+                trail = mentions[mention, 0]
+                own, met = entered(trails, met, trail)
+                similarity[own] += weights[place, RECENT]
+                read[found, 0], read[found, 1], read[found, 2] = own, place, mentions[mention, 1]
+                read[found, 3], read[found, 4] = starts[trail], starts[trail + 1]
+                prefetch(items, starts[trail], starts[trail + 1])
+                found, size = found + 1, size + starts[trail + 1] - starts[trail]
+    roll, count = roll_for(n_items, size), 0
+    votes, beside = np.zeros(len(roll[1]), np.float32), np.zeros(len(roll[1]), np.float32)
+    shared = np.empty(len(roll[1]), np.int32)
     for k in range(found):
-        first, last = starts[trail_at[positions[k]]], starts[trail_at[positions[k]] + 1]
-        if similarity[slots[k]]:
-            vote, similarity[slots[k]] = similarity[slots[k]] ** 2 / (last - first), 0
+        trail, place, middle, first, last = read[k, 0], read[k, 1], read[k, 2], read[k, 3], read[k, 4]
+        if similarity[trail]:
+            vote, similarity[trail] = similarity[trail] ** 2 / (last - first), 0
             for position in range(first, last):
-                slot = slot_of(table, items[position])
-                if table[slot] == FREE:
-                    table[slot], shared[slot] = items[position], history[places[k]]
-                votes[slot] += vote
-        for position in range(max(first, positions[k] - CLOSE), min(last, positions[k] + CLOSE + 1)):
-            if position != positions[k]:
-                beside[slot_of(table, items[position])] += weights[places[k], RECENT] ** 2 / abs(
-                    position - positions[k]
-                )
-    return table, votes, beside, shared
+                shared[count] = history[place]
+                own, count = entered(roll, count, items[np.uint32(position)])
+                votes[own] += vote
+        for position in range(max(first, middle - CLOSE), min(last, middle + CLOSE + 1)):
+            own = place_of(roll, count, items[np.uint32(position)])
+            beside[own] += weights[place, RECENT] ** 2 * _NEARNESS[position - middle + CLOSE]
+    return roll, votes[:count], beside, shared
 
 
 @compiled
 def _describe(
-    table: Ints, votes: Floats, beside: Floats, shared: Ints, candidates: Ints, signals: Floats, why: Ints
+    roll: Roll, votes: Floats, beside: Floats, shared: Ints, candidates: Ints, signals: Floats, why: Ints
 ) -> None:
-    for c in range(len(candidates)):
-        slot = slot_of(table, candidates[c])
-        signals[0, c], signals[1, c] = votes[slot], beside[slot]
-        why[0, c] = Reason.SIMILAR_SHOPPERS.value if table[slot] != FREE else NO_REASON
-        why[1, c] = shared[slot] if table[slot] != FREE else NO_EVIDENCE
+    for c, item in enumerate(candidates):
+        own = place_of(roll, len(votes), item) if item < len(roll[0]) else len(votes)
+        if own < len(votes):
+            signals[0, c], signals[1, c] = votes[own], beside[own]
+            why[0, c], why[1, c] = Reason.SIMILAR_SHOPPERS.value, shared[own]
+        else:
+            signals[0, c], signals[1, c], why[0, c], why[1, c] = 0, 0, NO_REASON, NO_EVIDENCE
     for s in range(2):
         total = np.float32(2)
         for c in range(len(candidates)):

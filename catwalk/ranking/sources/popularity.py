@@ -7,6 +7,7 @@ import numpy as np
 
 from catwalk.arrays import Floats, Ints, best, compiled
 from catwalk.kernels import allowed_places
+from catwalk.prefetch import prefetch
 from catwalk.ranking.past import Past
 from catwalk.ranking.shortlist import NO_ITEMS, shortlist
 from catwalk.ranking.sources.base import Request
@@ -103,6 +104,10 @@ def _describe(
     facts: Floats, live: Floats, heat: Floats, candidates: Ints, signals: Floats, why: Ints
 ) -> None:
     unknown, floor = np.zeros(FACTS, np.float32), np.float32(0.02 / (len(facts) + 1))
+    for item in candidates:
+        prefetch(facts, item, item + 1)
+        for r in range(len(REACHES)):
+            prefetch(live[r], item, item + 1)
     for c in range(len(candidates)):
         item = candidates[c]
         fact = facts[item] if item < len(facts) else unknown

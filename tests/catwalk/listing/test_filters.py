@@ -34,4 +34,4 @@ def test_an_item_passes_if_one_variant_in_stock_meets_every_filter():
             passing = [offer["available"] and all(TESTS[text](offer) for text in texts) for offer in offers]
             assert found.items[row] == (item.fields["available"] and any(passing))
             if found.items[row] and item.variants:
-                assert found.variants[list(catalogue.variants.of_item[row])].tolist() == passing
+                assert found.variants[catalogue.variants.of_item(row)].tolist() == passing

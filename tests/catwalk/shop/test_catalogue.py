@@ -62,16 +62,13 @@ def test_updates_end_as_a_fresh_catalogue_would_and_leave_earlier_ones_alone():
 
     def view(catalogue):
         variants = catalogue.variants
-        assert variants.live.sum() == sum(map(len, variants.of_item.values()))
+        assert variants.live.sum() == sum(len(variants.of_item(row)) for row in range(len(catalogue)))
         assert not (variants.in_stock & ~variants.live).any()
         return [
             (
                 catalogue.available[row],
                 catalogue.column("colour")[row],
-                [
-                    (variants.ids[v], variants.item[v], variants.in_stock[v])
-                    for v in variants.of_item.get(row, ())
-                ],
+                [(variants.ids[v], variants.item[v], variants.in_stock[v]) for v in variants.of_item(row)],
             )
             for row in range(len(catalogue))
         ]

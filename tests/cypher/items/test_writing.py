@@ -231,7 +231,7 @@ def test_any_run_of_writes_keeps_values_true_and_a_held_catalogue_equal_to_a_fre
                     for key, column in catalogue.columns.items()
                     if column[row] is not None
                 },
-                [(variants.ids[place], variants.in_stock[place]) for place in variants.of_item.get(row, ())],
+                [(variants.ids[place], variants.in_stock[place]) for place in variants.of_item(row)],
             )
             for row, id_ in enumerate(catalogue.ids)
         ]
