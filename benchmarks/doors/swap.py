@@ -17,6 +17,7 @@ from benchmarks.doors.trial import Trial
 from benchmarks.traffic import CLIENTS, Request, drive
 from cypher.graph import Graph
 from cypher.models import served_model
+from service.live.upkeep import LONGEST_REST
 
 CONNECTIONS = 48
 PATIENCE = 1800
@@ -42,10 +43,10 @@ def swap(trial: Trial) -> None:
             time.sleep(0.5)
         return time.perf_counter()
 
+    rate = drive(service.url, trial.shop.key, trial.traffic, CLIENTS, trial.seconds).rate / 4
     if day := trial.stock.next_day():
         trial.shop.run("load", "events", day)
-        time.sleep(2 * trial.seconds)  # Workers count the day's events into their pulse.
-    rate = drive(service.url, trial.shop.key, trial.traffic, CLIENTS, trial.seconds).rate / 4
+        time.sleep(LONGEST_REST + 2 * trial.seconds)  # Workers count the day's events into their pulse.
     with Graph(trial.shop.address) as graph, _paced(trial, service, rate) as sent:
         old = _served(graph)
         time.sleep(3 * trial.seconds)  # A stall while traffic settles would flatter the ratios below.
