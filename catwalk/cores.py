@@ -1,8 +1,12 @@
 """Parts of a fit that need nothing from each other, on several cores."""
 
+import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+
+CORES = min(os.cpu_count() or 1, 4)
+"""No part of a fit splits further, and each core needs memory of its own."""
 
 Result = TypeVar("Result")
 

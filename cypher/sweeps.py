@@ -24,9 +24,10 @@ def sweep(graph: Graph, find: str, change: str, **parameters: Any) -> Counter[st
         return dict(answer["counts"])
 
     totals: Counter[str] = Counter()
-    holders = sorted((user_id, events) for user_id, events in graph.stream(find, **parameters))
+    # In the order of the store, where a load's edges lie side by side. Only locks are taken by id.
+    holders = list(graph.stream(find, **parameters))
     for users in _batches(holders):
-        totals.update(graph.transact(partial(change_users, users)))
+        totals.update(graph.transact(partial(change_users, sorted(users))))
     return totals
 
 

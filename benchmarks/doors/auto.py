@@ -6,7 +6,7 @@ from benchmarks.doors.trial import Trial
 from benchmarks.traffic import WRITE_EVERY, Timing, measure, warm
 from cypher.graph import Graph
 
-ROUNDS = 3
+ROUNDS = 9
 
 DELETE_FLOOR_CLICKS = """
 UNWIND $ids AS id

@@ -15,7 +15,7 @@ from benchmarks.doors.calls import STYLE
 from benchmarks.doors.trial import Trial
 from service.cli import main as catwalk
 
-MAILED = 1_000
+MAILED = CASES = 1_000
 ELSEWHERE = {
     *("load items", "load events", "fit", "serve"),
     *("evaluate", "export", "restore", "load undo", "db stop", "db start"),
@@ -37,7 +37,7 @@ def slow_commands(trial: Trial) -> None:
     """Those that go through the whole log. The undo is run on the restored copy, to keep the shop."""
     _time(trial, "load events, the same file again", *trial.stock.files("events"), long=True)
     _time(trial, "load items, the same file again", *trial.stock.files("items"), long=True)
-    _time(trial, "evaluate", long=True)
+    _time(trial, f"evaluate, {CASES:,} cases", "--cases", str(CASES), long=True)
     _time(trial, "fit, rollback", "--rollback", long=True)
     _time(trial, "export", folder := trial.home / f"export-{secrets.token_hex(4)}", long=True)
     if folder.exists():

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from catwalk.config import ModelConfig
+from catwalk.cores import CORES
 from catwalk.errors import InputError, LackingError
 from catwalk.evaluation import protocols
 from catwalk.evaluation.baselines import fit_baselines
@@ -55,7 +56,7 @@ def evaluate(
 
     past = log.before(window.start)
     logger.info("Fitting %s events", f"{len(past):,}")
-    model = fit_model(past, catalogue, config)
+    model = fit_model(past, catalogue, config, cores=CORES)
     recommenders = strategies_and_stages(model, config)
     if tuned:
         untuned = replace(model, trend=build_trend_graph(past, catalogue, given.trend))

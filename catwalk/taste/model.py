@@ -139,8 +139,13 @@ class TrendTaste:
             bounds[s] + _first_allowed(members[bounds[s] : bounds[s + 1]], query.allowed, query.n)
             for s in np.flatnonzero(needs).tolist()
         ]
-        places, source = np.unique(np.concatenate([self._places[met[kept]], *unmet]), return_index=True)
-        return members[places], np.append(walked[kept], np.zeros(sum(map(len, unmet))))[source]
+        chosen, terms = np.zeros(len(members), bool), np.zeros(len(members))
+        chosen[np.concatenate([places := self._places[met[kept]], *unmet])], terms[places] = (
+            True,
+            walked[kept],
+        )
+        places = np.flatnonzero(chosen)
+        return members[places], terms[places]
 
     def _explain(
         self, ranking: Ranking, history: History, profile: Profile, by_need: list[bool], by_taste: list[bool]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from catwalk.arrays import Floats, Ints, Mask, compiled
+from catwalk.prefetch import prefetch
 from catwalk.trend.drawing import SEED_MASK, follow, uniform
 from catwalk.trend.graph import Transitions
 
@@ -104,6 +105,10 @@ def _walk_sections(
         first, last, earlier = bounds[section], bounds[section + 1], found
         total, ceiling = entries[last - 1] if first < last else 0.0, ceilings[section]
         start, stop, base = starts[0], starts[0], 0.0
+        if steps[section] > last - first:  # It will meet most of the section's items.
+            for item in members[first:last]:
+                prefetch(targets, starts[item], starts[item + 1])
+                prefetch(cumulative, starts[item], starts[item + 1])
         for _ in range(steps[section] if total > 0 else 0):
             here, draw = NOWHERE, draw + 4
             if start < stop and uniform(seed, draw) >= RESTART:

@@ -1,7 +1,6 @@
 """Fit, write what analysts see, and then move the one pointer that workers follow."""
 
 import logging
-import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -11,6 +10,7 @@ from importlib import import_module
 from typing import Any, Self, TypeVar
 
 from catwalk.config import ModelConfig
+from catwalk.cores import CORES
 from catwalk.errors import LackingError
 from catwalk.ranking.baskets import Baskets
 from catwalk.shop.calendar import Calendar
@@ -41,9 +41,6 @@ from cypher.trend import publish_transitions
 
 REUSE_FROM_EVENTS = 1_000_000
 """A shop this large keeps its last model's slowly ageing parts. A smaller one is fitted afresh."""
-
-CORES = min(os.cpu_count() or 1, 4)
-"""No part of a fit splits further, and each core needs memory of its own."""
 
 Result = TypeVar("Result")
 

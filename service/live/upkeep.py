@@ -14,8 +14,8 @@ from service.live.recent import RecentEvents
 from service.live.served import Served
 
 UPKEEP_SECONDS = 1
-QUICK_COUNT, LONGEST_REST = 0.015, 10
-"""Seconds. After a slower count of the pulse the worker rests, so that few requests ever meet one."""
+QUICK_COUNT, PER_SECOND, LONGEST_REST = 60_000, 10_000, 10
+"""A pulse of more events and items earns a second's rest for each so many, so few requests meet a count."""
 
 logger = logging.getLogger(__name__)
 
@@ -54,10 +54,9 @@ class Upkeep:
                 self.served = served
                 logger.info("Serving model %s", version)
             elif recount:
-                began = time.thread_time()
                 self.served = self.served.refreshed(self._graph, self._recent, catalogue)
-                rest = min((time.thread_time() - began - QUICK_COUNT) * 300, LONGEST_REST)
-                self._next_count = time.monotonic() + rest
+                size = len(self.served.pulse.recent) + len(catalogue)
+                self._next_count = time.monotonic() + min((size - QUICK_COUNT) / PER_SECOND, LONGEST_REST)
 
     def _keep_current(self) -> None:
         failing = False
