@@ -140,10 +140,8 @@ class TrendTaste:
             for s in np.flatnonzero(needs).tolist()
         ]
         chosen, terms = np.zeros(len(members), bool), np.zeros(len(members))
-        chosen[np.concatenate([places := self._places[met[kept]], *unmet])], terms[places] = (
-            True,
-            walked[kept],
-        )
+        places = self._places[met[kept]]
+        chosen[np.concatenate([places, *unmet])], terms[places] = True, walked[kept]
         places = np.flatnonzero(chosen)
         return members[places], terms[places]
 
