@@ -1,8 +1,8 @@
 """The personalised walk beside the matrix that it avoids, and the memory of clustering one large category.
 
-python benchmarks/walk.py walk
-python benchmarks/walk.py memory
-python benchmarks/walk.py fit --events 26700000
+python -m benchmarks.walk walk
+python -m benchmarks.walk memory
+python -m benchmarks.walk fit --events 26700000
 """
 
 import resource

@@ -29,8 +29,6 @@ from service.watchdog import watching
 BACKLOG = 2048
 SPARE_THREADS = 8
 """Beyond `max_waiting`, so that there is always one to refuse a request."""
-YOUNG_OBJECTS = 20_000
-"""More than the answers under way hold, so that they alone set off no collection."""
 
 logger = logging.getLogger(__name__)
 
@@ -78,7 +76,6 @@ def _start_worker(address: Address, settings: Settings, keys: Keys, shared: Path
     shop.start_serving()
     app = create_app(shop, keys)
     gc.freeze()  # Else each full collection walks the libraries' objects, for tens of milliseconds.
-    gc.set_threshold(YOUNG_OBJECTS)
     return app
 
 

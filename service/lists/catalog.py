@@ -73,14 +73,18 @@ def catalog(shop: LiveShop, asked: CatalogAsked) -> Answer:
         rows = np.concatenate([trending.items, any_allowed(listing.query()).items])
         rows = np.array(list(dict.fromkeys(rows[listing.allowed[rows]].tolist()))[: asked.n], np.int32)
         stock[id(root)] = _with_own_reasons(rows, trending)
+    return listing.answer(root=_rendered(root, listing, stock, keep_empty=personal))
 
-    def render(node: Interest) -> Answer:
-        children = [child for child in map(render, node.children) if personal or child["items"]]
-        items = listing.items(stock[id(node)]) if id(node) in stock else []
-        shelf = {"label": node.label, "weight": round(node.weight, 6), "children": children, "items": items}
-        return shelf if node.exemplar is None else {**shelf, "exemplar": catalogue.ids[node.exemplar]}
 
-    return listing.answer(root=render(root))
+def _rendered(node: Interest, listing: Listing, stock: dict[int, Ranking], keep_empty: bool) -> Answer:
+    """As a closure it would be a cycle, and keep an outdated catalogue until a full collection."""
+    below = (_rendered(child, listing, stock, keep_empty) for child in node.children)
+    children = [child for child in below if keep_empty or child["items"]]
+    items = listing.items(stock[id(node)]) if id(node) in stock else []
+    shelf = {"label": node.label, "weight": round(node.weight, 6), "children": children, "items": items}
+    return (
+        shelf if node.exemplar is None else {**shelf, "exemplar": listing.visit.catalogue.ids[node.exemplar]}
+    )
 
 
 def starters(shop: LiveShop, asked: StartersAsked) -> Answer:
