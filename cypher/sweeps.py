@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from neo4j import Record
+
 from cypher.graph import Graph, Transaction
 from cypher.partitions import partition_of
 from cypher.pieces import forget_users
@@ -49,7 +51,7 @@ def delete_empty_users(graph: Graph) -> None:
         graph.write("events/count_deletion")
 
 
-def _batches(holders: list[tuple[str, int]]) -> Iterator[list[str]]:
+def _batches(holders: list[Record]) -> Iterator[list[str]]:
     users, size = [], 0
     for user_id, events in holders:
         users.append(user_id)
