@@ -9,13 +9,14 @@ from typing import NamedTuple
 from catwalk.config import ModelConfig
 from catwalk.errors import UnavailableError
 from catwalk.shop.catalogue import Catalogue
+from catwalk.shop.events import DAY
 from cypher.graph import Graph
 from service.live.recent import RecentEvents
 from service.live.served import Served
 
 UPKEEP_SECONDS = 1
 QUICK_COUNT, PER_SECOND, LONGEST_REST = 60_000, 10_000, 10
-"""A pulse of more events and items earns a second's rest for each so many, so few requests meet a count."""
+"""Past so many events a day, each so many more earn a second's rest, so that few requests meet a count."""
 
 logger = logging.getLogger(__name__)
 
@@ -55,8 +56,8 @@ class Upkeep:
                 logger.info("Serving model %s", version)
             elif recount:
                 self.served = self.served.refreshed(self._graph, self._recent, catalogue)
-                size = len(self.served.pulse.recent) + len(catalogue)
-                self._next_count = time.monotonic() + min((size - QUICK_COUNT) / PER_SECOND, LONGEST_REST)
+                daily = len(self.served.pulse.recent) * DAY / self.served.pulse.span
+                self._next_count = time.monotonic() + min((daily - QUICK_COUNT) / PER_SECOND, LONGEST_REST)
 
     def _keep_current(self) -> None:
         failing = False
