@@ -1,7 +1,7 @@
 """Changing events across the whole shop while it serves: a few users at a time, under their locks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -27,8 +27,7 @@ def sweep(graph: Graph, find: str, change: str, **parameters: Any) -> Counter[st
 
     totals: Counter[str] = Counter()
     # In the order of the store, where a load's edges lie side by side. Only locks are taken by id.
-    holders = list(graph.stream(find, **parameters))
-    for users in _batches(holders):
+    for users in list(_batches(graph.stream(find, **parameters))):
         totals.update(graph.transact(partial(change_users, sorted(users))))
     return totals
 
@@ -38,12 +37,12 @@ def delete_empty_users(graph: Graph) -> None:
 
     def delete(users: list[str], transaction: Transaction) -> None:
         transaction.run("events/lock", users=users)
-        deleted = transaction.run("events/delete_empty_users", users=users)
-        forget_users(transaction, [record["id"] for record in deleted])
+        [[deleted]] = transaction.run("events/delete_empty_users", users=users)
+        forget_users(transaction, deleted)
 
     partitions = defaultdict(list)
-    for record in graph.stream("events/empty_users"):
-        partitions[partition_of(record["id"])].append(record["id"])
+    for [user_id] in graph.stream("events/empty_users"):
+        partitions[partition_of(user_id)].append(user_id)
     for users in partitions.values():
         for start in range(0, len(users), USERS_AT_ONCE):
             graph.transact(partial(delete, sorted(users[start : start + USERS_AT_ONCE])))
@@ -51,7 +50,7 @@ def delete_empty_users(graph: Graph) -> None:
         graph.write("events/count_deletion")
 
 
-def _batches(holders: list[Record]) -> Iterator[list[str]]:
+def _batches(holders: Iterable[Record]) -> Iterator[list[str]]:
     users, size = [], 0
     for user_id, events in holders:
         users.append(user_id)

@@ -3,4 +3,4 @@ UNWIND $users AS id
 MATCH (user:User {id: id})
 WHERE NOT (user)--() AND all(key IN keys(user) WHERE key IN ['id', 'changed'])
 DELETE user
-RETURN id
+RETURN collect(id) AS deleted
