@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime
 from catwalk.errors import InputError
 from catwalk.shop.items import PRICE, REGULAR_PRICE, Value
 from loaders.catalogues.sheet import Sheet
+from loaders.tables.dates import DAY_FIRST, MONTH_FIRST, ORDERS, read_spelled
 
 SALE_PRICE = "sale_price"
 SALE_START = "sale_start"
@@ -15,8 +16,7 @@ SALE_END = "sale_end"
 
 Prices = dict[str, list[Value | None]]
 
-_ISO = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
-_LOCAL = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!\d)")
+ANY_ORDER = ""
 
 
 def prices_today(sheet: Sheet, regular: str, running: Sequence[bool] | None = None) -> Prices:
@@ -54,7 +54,7 @@ def _against_today(sheet: Sheet, field: str) -> list[int]:
         if len(sides) > 1:
             raise InputError(
                 f"In the column {sheet.columns[field]}, {text!r} could be {found[0]} or {found[1]}. "
-                "Say which with --date-format, such as %d/%m/%Y or %m/%d/%y.",
+                "Say which with --date-format day-first or month-first.",
                 "date_format",
             )
         return sides.pop()
@@ -64,20 +64,13 @@ def _against_today(sheet: Sheet, field: str) -> list[int]:
 
 def _days(text: str, date_format: str | None) -> dict[str, date]:
     """A date under each order of day and month that can have written it."""
-    if iso := _ISO.match(text):
-        written = {"": iso.groups()}
-    elif date_format:
+    if date_format and date_format not in ORDERS:
         with suppress(ValueError, re.error):
-            return {"": datetime.strptime(text, date_format).date()}
-        return {}
-    elif local := _LOCAL.match(text):
-        first, second, year = local.groups()
-        year = year if len(year) == 4 else f"20{year}"
-        written = {"day first": (year, second, first), "month first": (year, first, second)}
-    else:
-        return {}
-    found = {}
-    for order, parts in written.items():
-        with suppress(ValueError):
-            found[order] = date(*map(int, parts))
-    return found
+            return {ANY_ORDER: datetime.strptime(text, date_format).date()}
+    spelled = read_spelled(text) or read_spelled(text.split()[0])  # Only the day matters, in any zone.
+    days = spelled.days if spelled else {}
+    if len(days) == len(ORDERS) and len(set(days.values())) == 1:
+        return {ANY_ORDER: days[DAY_FIRST]}
+    # Sales lie in the future too, where nearly any two digits could be a leading year.
+    orders = (date_format,) if date_format else (DAY_FIRST, MONTH_FIRST)
+    return {order: day for order, day in days.items() if order in orders}

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from catwalk.errors import InputError
-from loaders.events.dates import ORDERS, read_spelled
+from loaders.tables.dates import ORDERS, read_spelled
 
 SECOND = 1_000_000
 DAY = 86_400 * SECOND

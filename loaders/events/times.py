@@ -11,11 +11,11 @@ import pyarrow.compute as pc
 from catwalk.arrays import Ints, Mask
 from catwalk.errors import InputError
 from loaders.events import moments
-from loaders.events.dates import ORDERS, read_spelled
 from loaders.events.moments import DAY, SECOND, OpenOrderError, TimestampError
 from loaders.events.options import EventOptions
 from loaders.events.sieve import Sieve, coded
 from loaders.tables.chunk import Chunk
+from loaders.tables.dates import ORDERS, read_spelled
 from loaders.tables.numbers import readings
 from loaders.tables.report import Report
 from loaders.tables.table import Table

@@ -44,7 +44,9 @@ def _moment(_context: click.Context, _option: click.Parameter, text: str | None)
     callback=_moment,
     help="Stock stated after this time is kept. The default is when each file was last changed.",
 )
-@click.option("--date-format", metavar="FORMAT", help="How the dates of sales are written, such as %d/%m/%Y.")
+@click.option(
+    "--date-format", metavar="FORMAT", help="Of sales: day-first, month-first, or a pattern such as %d/%m/%Y."
+)
 def command(
     files: tuple[Path, ...],
     options: ReadOptions,

@@ -49,16 +49,41 @@ def test_a_store_that_counts_no_stock_is_not_sold_out(read):
     }
 
 
-def test_day_and_month_are_never_guessed_where_they_decide_the_price(read, monkeypatch):
+@pytest.fixture
+def price_in_june(read, monkeypatch):
+    """On 15 June 2026, of the first of some products that cost 20, or 15 until these dates."""
+
     class June(datetime):
         @classmethod
         def now(cls, tz=None):
             return datetime(2026, 6, 15, tzinfo=UTC)
 
+    def price(*ends, date_format=None):
+        rows = "".join(f'\n{number},1,20,15,"{end}"' for number, end in enumerate(ends))
+        header = "sku,product_online,price,special_price,special_price_to_date"
+        return read(header + rows, date_format=date_format).items["0"]["price"]
+
     monkeypatch.setattr(sales, "datetime", June)
-    header = "sku,product_online,price,special_price,special_price_to_date\n"
+    return price
+
+
+def test_day_and_month_are_never_guessed_where_they_decide_the_price(price_in_june):
     with pytest.raises(InputError, match="--date-format"):
-        read(header + "a,1,20,15,3/9/26")
-    assert read(header + "a,1,20,15,3/9/26", date_format="%d/%m/%y").items["a"]["price"] == 15
-    assert read(header + "a,1,20,15,3/9/26\nb,1,20,15,3/19/26").items["a"]["price"] == 20
-    assert read(header + "a,1,20,15,3/9/25").items["a"]["price"] == 20
+        price_in_june("3/9/26")
+    assert price_in_june("3/9/26", date_format="%d/%m/%y") == 15
+    assert price_in_june("3/9/26", date_format="day-first") == 15
+    assert price_in_june("3/9/26", date_format="month-first") == 20
+    assert price_in_june("2026-09-03", date_format="%m/%d/%y") == 15
+    assert price_in_june("3/9/26", "3/19/26") == 20
+    assert price_in_june("3/9/25") == 20
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *("2026-06-{}", "2026/6/{} 0:00:00", "2026-06-{}T23:59:59+02:00", "2026-06-{} 00:00 Europe/Warsaw"),
+        *("{}.06.2026", "6/{}/26, 12:00 AM", "{} June 2026", "Jun {}, 2026", "{}-Jun-26", "202606{}"),
+    ],
+)
+def test_a_sale_ends_on_its_day_however_that_is_spelled(price_in_june, spelling):
+    assert [price_in_june(spelling.format(day)) for day in (14, 15)] == [20, 15]
