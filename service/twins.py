@@ -17,6 +17,7 @@ from service.http.routes import asked_model, to_json
 from service.live.shop import LiveShop
 from service.live.store import PatientStore, Store
 from service.settings import load_settings
+from service.terminal import printable
 
 
 @contextmanager
@@ -65,13 +66,13 @@ def validated(model: type[BaseModel], values: Mapping[str, Any]) -> Any:
 
 
 def show_rows(rows: list[dict[str, Any]]) -> None:
-    """A table with a column for each key. Nothing in a cell is read as markup."""
+    """A table with a column for each key. Nothing in a cell is read as markup or obeyed."""
     names = list(dict.fromkeys(name for row in rows for name in row))
     table = Table(box=None, pad_edge=False)
     for name in names:
-        table.add_column(Text(name), overflow="fold")
+        table.add_column(Text(printable(name)), overflow="fold")
     for row in rows:
-        table.add_row(*(Text("" if row.get(name) is None else str(row[name])) for name in names))
+        table.add_row(*(Text("" if row.get(name) is None else printable(str(row[name]))) for name in names))
     Console().print(table if rows else "Nothing.")
 
 

@@ -6,6 +6,7 @@ from rich.tree import Tree
 
 from service.lists.catalog import catalog
 from service.lists.listing import Answer, Listed
+from service.terminal import printable
 from service.twins import twin
 
 
@@ -14,11 +15,11 @@ def show_tree(answer: Answer) -> None:
 
 
 def _branch(shelf: Answer) -> Tree:
-    tree = Tree(Text.assemble((shelf["label"], "bold"), f"  {shelf['weight']:.2f}"))
+    tree = Tree(Text.assemble((printable(shelf["label"]), "bold"), f"  {shelf['weight']:.2f}"))
     tree.children = [_branch(child) for child in shelf["children"]]
     for item in shelf["items"]:
         fields = (str(value) for name, value in item.items() if name not in Listed.model_fields)
-        tree.add(Text("  ".join([item["item_id"], *fields, f"{item['score']:.2f}"])))
+        tree.add(Text(printable("  ".join([item["item_id"], *fields, f"{item['score']:.2f}"]))))
     return tree
 
 

@@ -9,6 +9,7 @@ from cypher.policy import read_settings
 from service.home import open_graph
 from service.http.routes import to_json
 from service.settings import load_settings
+from service.terminal import printable
 
 
 @click.command("fit")
@@ -43,4 +44,4 @@ def command(full: bool, rollback: bool, as_json: bool) -> None:
         "Changed in the graph: " + ", ".join(f"{n:,} {kind}" for kind, n in result.written.items()) + "."
     )
     for note in report["notes"]:
-        click.echo(note)
+        click.echo(printable(note))

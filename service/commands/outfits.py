@@ -2,9 +2,9 @@
 
 import click
 
-from service.commands.load.summary import printable
 from service.lists.listing import Answer
 from service.lists.outfits import outfits
+from service.terminal import printable
 from service.twins import show_items, twin
 
 

@@ -14,10 +14,9 @@ from cypher.analysis.saved import declared, read_parameters, saved_queries, summ
 from loaders.tables.safe_csv import write_csv
 from service.home import open_graph
 from service.settings import load_settings
+from service.terminal import printable
 
 WIDEST = 60
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-"""A terminal would obey these, and ids come from a shop's visitors."""
 
 
 def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -79,6 +78,6 @@ def _print(table: Table, form: str) -> None:
 
 def _show(columns: list[str], rows: list[list[str]]) -> None:
     """Padded by hand, since laying out a table that wraps takes a millisecond a row."""
-    lines = [[CONTROL.sub(" ", cell) for cell in row] for row in (columns, *rows)]
+    lines = [list(map(printable, row)) for row in (columns, *rows)]
     widths = [min(max(map(len, column)), WIDEST) for column in zip(*lines, strict=True)]
     click.echo("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))

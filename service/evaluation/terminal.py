@@ -5,6 +5,7 @@ from rich.console import Console
 
 from catwalk.evaluation.results import Evaluation
 from service.evaluation.tables import Table, next_item_table, purchase_table, summary
+from service.terminal import printable
 
 
 def print_evaluation(evaluation: Evaluation) -> None:
@@ -14,7 +15,7 @@ def print_evaluation(evaluation: Evaluation) -> None:
         _print_table(console, next_item_table(evaluation.next_item))
     if evaluation.purchases:
         _print_table(console, purchase_table(evaluation.purchases))
-    console.print("\n" + "\n".join(evaluation.notes), soft_wrap=True)
+    console.print("\n" + "\n".join(map(printable, evaluation.notes)), soft_wrap=True)
 
 
 def _print_table(console: Console, shown: Table) -> None:

@@ -124,3 +124,15 @@ def test_an_audience_is_the_interested_and_those_like_its_buyers_and_nobody_who_
     assert audience("new")[0] == "stranger"
     lines = catwalk("audience", "Red Hats 3", "--format", "csv").stdout.splitlines()
     assert [line.split(",")[0] for line in lines] == ["user_id", "looker", "'=alike", "stranger"]
+
+
+def test_a_visitors_id_or_a_products_name_cannot_drive_the_terminal(shop, graph, catwalk):
+    write_items(graph, [Item("hat\x1b[2J", {"category": "Caps\x1b[2J", "name": "Cap\x1b]0;x"})])
+    act(shop, "ann\x1b[2J", "like", "hat\x1b[2J")
+    for arguments in (
+        ("audience", "hat\x1b[2J"),
+        ("catalog", "ann\x1b[2J"),
+        ("rerank", "bob", "hat\x1b[2J", "--fields", "name"),
+    ):
+        printed = catwalk(*arguments).stdout
+        assert r"\x1b[2J" in printed and "\x1b" not in printed

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import click
 
-from service.commands.load.summary import printable
+from service.terminal import printable
 
 
 @click.command("list")

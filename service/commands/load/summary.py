@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from service.terminal import printable
+
 if TYPE_CHECKING:
     from loaders.tables.report import Problem, Report
 
@@ -45,11 +47,6 @@ def show_summary(reports: Sequence["Report"], totals: Mapping[str, Any], as_json
     told = {key: value for key, value in totals.items() if value is not False}
     lines += _aligned({key.replace("_", " ").capitalize(): value for key, value in told.items()})
     click.echo("\n".join(map(printable, lines)).rstrip())
-
-
-def printable(text: str) -> str:
-    """A file's text with its control characters spelled out, so that it cannot drive the terminal."""
-    return "".join(sign if sign.isprintable() else repr(sign)[1:-1] for sign in text)
 
 
 def _describe(report: "Report") -> Iterator[str]:
