@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from catwalk.arrays import Floats, Ints, Mask, compiled
+from catwalk.kernels import limit_of
 from catwalk.prefetch import prefetch
 from catwalk.trend.drawing import SEED_MASK, follow, uniform
 from catwalk.trend.graph import Transitions
@@ -24,6 +25,12 @@ CERTAIN = 1e18
 
 NOWHERE, ALONG_TREND, UNDECIDED = -1, -2, -3
 """The states of a step that has no target yet."""
+
+AT, LEFT = range(2)
+"""Of a stretch between two restarts: the item that it has reached, and the steps that it has left."""
+
+LIKELY_EDGES = 32
+"""Most steps take one of an item's strongest edges, so this many are fetched ahead."""
 
 
 class Entrances(NamedTuple):
@@ -95,23 +102,30 @@ def _walk_sections(
     steps: Ints,
     seed: int,
 ) -> tuple[Ints, Floats]:
-    """`trend * outgoing[x]` is the trend term of x's edges; `pull[k]`, the taste term of an edge into k."""
+    """`trend * outgoing[x]` is the trend term of x's edges; `pull[k]`, the taste term of an edge into k.
+
+    The stretches between restarts are independent, so they take turns: while one steps, the edges that the
+    others need are on their way from memory.
+    """
     (starts, targets, cumulative, outgoing, cluster_of), (trend, pull) = graph, terms
     members, bounds, entries = restarts
     visits, most = np.zeros(len(outgoing), np.int32), min(steps.sum(), len(members))
     met, shares = np.empty(most + 1, np.int32), np.empty(most)
+    stretches = np.empty((limit_of(steps), 2), np.int32)
     draw = found = 0
     for section in range(len(steps)):
         first, last, earlier = bounds[section], bounds[section + 1], found
         total, ceiling = entries[last - 1] if first < last else 0.0, ceilings[section]
-        start, stop, base = starts[0], starts[0], 0.0
-        if steps[section] > last - first:  # It will meet most of the section's items.
-            for item in members[first:last]:
-                prefetch(targets, starts[item], starts[item + 1])
-                prefetch(cumulative, starts[item], starts[item + 1])
-        for _ in range(steps[section] if total > 0 else 0):
-            here, draw = NOWHERE, draw + 4
-            if start < stop and uniform(seed, draw) >= RESTART:
+        length = steps[section] if total > 0 else 0
+        going, turn, turns = _cut(length, seed, draw, stretches), 0, 0
+        draw += going
+        for _ in range(length):
+            if turn == turns:
+                turn, turns, going = 0, going, 0
+            item, left = stretches[turn, AT], stretches[turn, LEFT] - 1
+            here, turn, draw = NOWHERE, turn + 1, draw + 4
+            if item != NOWHERE and starts[item] < starts[item + 1]:
+                start, stop, base = starts[item], starts[item + 1], trend * outgoing[item]
                 # The trend term is laid out after the edges, in units of one edge's bound.
                 degree = stop - start
                 span = degree + base / ceiling if ceiling else np.inf
@@ -134,10 +148,25 @@ def _walk_sections(
             met[found] = here
             found += visits[here] == 0
             visits[here] += 1
-            start, stop, base = starts[here], starts[here + 1], trend * outgoing[here]
+            prefetch(targets, starts[here], starts[here] + LIKELY_EDGES)
+            prefetch(cumulative, starts[here], starts[here] + LIKELY_EDGES)
+            stretches[going, AT], stretches[going, LEFT] = here, left
+            going += left > 0
+        draw += 4
         for place in range(earlier, found):
             shares[place] = visits[met[place]] / steps[section]
     return met[:found], shares[:found]
+
+
+@compiled
+def _cut(steps: int, seed: int, draw: int, stretches: Ints) -> int:
+    """Cut a walk at its restarts, and count the stretches. Each takes one draw."""
+    count = 0
+    while steps:
+        length = min(steps, 1 + int(np.log1p(-uniform(seed, draw + count)) / np.log1p(-RESTART)))
+        stretches[count, AT], stretches[count, LEFT] = NOWHERE, length
+        steps, count = steps - length, count + 1
+    return count
 
 
 @compiled
