@@ -1,4 +1,4 @@
-"""A shopper's events, packed on their own node by each fit. A request then reads only the later edges.
+"""A shopper's events, packed on their own node by a fit or a worker. A request reads only the later edges.
 
 The copy is derived. Whatever takes events away or moves them removes it, and a read checks it against the
 number of edges. `_history` holds a row of three int32 for each event: its day, its millisecond in that day,

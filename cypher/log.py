@@ -30,13 +30,13 @@ def read_log(graph: Graph, keep: bool = False, cores: int = 1) -> tuple[EventLog
     marks = [piece.mark for piece in pieces if piece.mark is not None]
     if len(marks) == len(pieces):
         packed = pa.concat_tables([piece.histories for piece in pieces])
-        histories = _updated(packed, read("log/changed_users", min(marks) - OVERLAP))
+        histories = _updated(packed, read("log/changed_users", since=min(marks) - OVERLAP))
     if histories is None or not _adds_up(histories, before["counts"], _counts(graph)["counts"]):
         # Those who changed lately are read last. That moves the mark on, past the end of a large load.
         since = _counts(graph)["now"] - OVERLAP
-        settled = read("log/settled_users", since)
+        settled = read("log/settled_users", since=since)
         before = _counts(graph)
-        histories = _updated(settled, read("log/changed_users", since))
+        histories = _updated(settled, read("log/changed_users", since=since))
     histories = histories.filter(pc.greater(pc.list_value_length(histories["codes"]), 0)).sort_by("user_id")
     if keep:
         save_pieces(graph, pieces, histories, before["now"])
@@ -45,6 +45,11 @@ def read_log(graph: Graph, keep: bool = False, cores: int = 1) -> tuple[EventLog
     user = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
     log = EventLog(user, codes >> 3, (codes & 7).astype(np.int8), _flat(histories, "times").copy())
     return log, histories["user_id"].to_pylist()
+
+
+def repack(graph: Graph, user_ids: list[str]) -> None:
+    """Bring these users' packed histories up to date, without waiting for a fit."""
+    _read_users(graph, "log/named_users", keep=True, cores=1, ids=user_ids)
 
 
 def _counts(graph: Graph) -> Record:
@@ -62,7 +67,7 @@ def _adds_up(histories: pa.Table, before: list[int], after: list[int]) -> bool:
     return bool(np.all((np.minimum(before, after) <= counts) & (counts <= np.maximum(before, after))))
 
 
-def _read_users(graph: Graph, which: str, since: int, keep: bool, cores: int) -> pa.Table:
+def _read_users(graph: Graph, which: str, keep: bool, cores: int, **parameters: object) -> pa.Table:
     def read(ids: list[str]) -> pa.Table:
         histories = pa.table(graph.read("log/histories", ids=ids)[0].values(), schema=HISTORIES)
         if keep:
@@ -71,7 +76,7 @@ def _read_users(graph: Graph, which: str, since: int, keep: bool, cores: int) ->
 
     # An index can give a user twice, if their stamp moves while it is being read.
     stamps = {
-        user_id: Stamp(changed, packed) for user_id, changed, packed in graph.stream(which, since=since)
+        user_id: Stamp(changed, packed) for user_id, changed, packed in graph.stream(which, **parameters)
     }
     ids = list(stamps)
     reads = (partial(read, ids[start : start + USERS_AT_ONCE]) for start in range(0, len(ids), USERS_AT_ONCE))

@@ -17,6 +17,8 @@ from cypher.identity import STORED_KINDS
 SHARED_READ_CAP = 1_000
 """A shopper with more edges than this to read is read alone, so that nobody waits for a crawler."""
 
+MANY_EDGES = 32
+
 
 class Counters(NamedTuple):
     revision: int
@@ -41,6 +43,8 @@ class Shopper:
     """In UTC."""
     unread: bool = False
     """Their events were left out, for `read_busy_shopper`."""
+    worth_packing: bool = False
+    """Many of their events had to be read edge by edge, as after a login or a load."""
 
 
 class Changes(NamedTuple):
@@ -57,6 +61,7 @@ def read_shoppers(graph: Graph | Burst, ids: Sequence[str]) -> tuple[Counters, d
     shoppers = {}
     for asked, packed, events, *facts in found:
         shopper = shoppers[asked] = Shopper(*facts)
+        shopper.worth_packing = events is None or len(events) >= MANY_EDGES * EVENT_PARTS
         if events is None:
             shopper.unread = True
         else:

@@ -142,6 +142,9 @@ class LiveShop:
             with self._editing:
                 self._stored = {load: load(self.graph) for load in self._stored}
         self._counters = counters
+        for shopper in shoppers.values():
+            if shopper.worth_packing and shopper.id:
+                self.upkeep.pack_soon(shopper.id)
         return shoppers
 
     def _store(self, graph: Graph, load: Callable[[Graph], Any]) -> None:

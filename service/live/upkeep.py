@@ -1,4 +1,4 @@
-"""A worker's background thread, which takes up new models and counts the pulse again."""
+"""A worker's background thread, which takes up new models, counts the pulse again and packs histories."""
 
 import logging
 import threading
@@ -11,12 +11,16 @@ from catwalk.errors import UnavailableError
 from catwalk.shop.catalogue import Catalogue
 from catwalk.shop.events import DAY
 from cypher.graph import Graph
+from cypher.log import repack
 from service.live.recent import RecentEvents
 from service.live.served import Served
 
 UPKEEP_SECONDS = 1
 QUICK_COUNT, PER_SECOND, LONGEST_REST = 60_000, 10_000, 10
 """Past so many events a day, each so many more earn a second's rest, so that few requests meet a count."""
+
+PACKED_AT_ONCE = 50
+"""Shoppers a second. Any more are noticed again at their next request."""
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +38,7 @@ class Upkeep:
         self._graph, self._look = graph, look
         self._recent, self._next_count = RecentEvents(), 0.0
         self.served = Served.load(graph, first.version, self._recent, len(first.catalogue))
+        self._to_pack: set[str] = set()
         self._catching_up, self._closing = threading.Lock(), threading.Event()
         self._thread = threading.Thread(target=self._keep_current, name="upkeep", daemon=True)
 
@@ -45,8 +50,12 @@ class Upkeep:
         if self._thread.is_alive():
             self._thread.join(patience)
 
+    def pack_soon(self, user_id: str) -> None:
+        if len(self._to_pack) < PACKED_AT_ONCE:
+            self._to_pack.add(user_id)
+
     def catch_up(self, recount: bool = True) -> None:
-        """Take up a new model if there is one, and count the pulse again."""
+        """Take up a new model if there is one, count the pulse again, and pack the histories that need it."""
         with self._catching_up:
             version, catalogue, config = self._look()
             if version != self.served.version:
@@ -58,6 +67,11 @@ class Upkeep:
                 self.served = self.served.refreshed(self._graph, self._recent, catalogue)
                 daily = len(self.served.pulse.recent) * DAY / self.served.pulse.span
                 self._next_count = time.monotonic() + min((daily - QUICK_COUNT) / PER_SECOND, LONGEST_REST)
+            if user_ids := list(self._to_pack):
+                try:
+                    repack(self._graph, user_ids)
+                finally:
+                    self._to_pack.difference_update(user_ids)
 
     def _keep_current(self) -> None:
         failing = False
