@@ -19,7 +19,7 @@ from catwalk.kernels import sorted_places
 from catwalk.shop.events import DAY, HISTORY_CAP, History, Kind
 from cypher.graph import Graph
 
-PACKED_FROM = 16
+PACKED_FROM = 6
 """Fewer events are read from their edges about as quickly."""
 
 PACKED_PROPERTIES = ("_history", "_packed")
