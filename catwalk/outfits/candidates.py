@@ -50,9 +50,9 @@ class Rail:
 
     def least_costs(self) -> Floats:
         """By slot, the cost of its best piece."""
-        wardrobe = self.wardrobe
+        wardrobe, shelves = self.wardrobe, self.wardrobe.shelving.shelf_of[self.liked]
         by_shelf = wardrobe.profiles.least(self.costs, self.allowed, wardrobe.shelves)
-        np.minimum.at(by_shelf, wardrobe.shelf_of[self.liked], self._costs_of(self.liked) - LIKED_BONUS)
+        np.minimum.at(by_shelf, shelves, self._costs_of(self.liked) - LIKED_BONUS)
         return self.patterns.least(by_shelf)
 
     @cached_property
@@ -61,7 +61,7 @@ class Rail:
         wardrobe, by_shelf = self.wardrobe, np.full(len(self.wardrobe.shelves), np.inf)
         assert self.prices is not None, "only a budget asks for prices"
         rows = np.flatnonzero(self.allowed & np.isfinite(self.costs)[wardrobe.profiles.of_item])
-        np.minimum.at(by_shelf, wardrobe.shelf_of[rows], self.prices[rows])
+        np.minimum.at(by_shelf, wardrobe.shelving.shelf_of[rows], self.prices[rows])
         return self.patterns.least(by_shelf)
 
     def candidates(self, slot: int, most: float = np.inf) -> list[Candidate]:
@@ -82,8 +82,9 @@ class Rail:
         else:
             rows = nearest(self.allowed)
         pieces, liked = self.wardrobe.pieces, self._is_liked[rows]
+        shelves = self.wardrobe.shelving.shelf_of[rows]
         costs = self._costs_of(rows) - LIKED_BONUS * liked
-        columns = (rows, costs, liked, self.wardrobe.shelf_of[rows], pieces.hue[rows], pieces.occasion[rows])
+        columns = (rows, costs, liked, shelves, pieces.hue[rows], pieces.occasion[rows])
         return list(map(Candidate, *(column.tolist() for column in columns)))
 
     def _costs_of(self, rows: Ints) -> Floats:

@@ -57,7 +57,7 @@ def complete_the_look(
 ) -> list[Outfit]:
     """Up to `query.n` different outfits, best first. Each holds the anchors, the first being clicked."""
     wardrobe = query.catalogue.derived(wardrobe_of, own_words(config))
-    patterns = patterns_of(wardrobe, book, config.starter_styles)
+    patterns = patterns_of(wardrobe.shelving, book, config.starter_styles)
     if not patterns.each:
         return []
     kept, clicks = query.anchors.tolist(), recent_clicks(query.history, config)
@@ -69,7 +69,7 @@ def complete_the_look(
     rail = Rail(
         wardrobe, patterns, costs, allowed, liked, trendiness(query.pulse), prices, k, config.liked_share
     )
-    holding = [patterns.holding(wardrobe.shelf_of[row]) for row in kept]
+    holding = [patterns.holding(wardrobe.shelving.shelf_of[row]) for row in kept]
     filler = Filler(kept, holding, budget.total - budget.prices[kept].sum() if budget else math.inf)
     for genders in _genders(wardrobe.pieces, kept, clicks) if config.one_gender else [[None]]:
         rails = [rail if gender is None else _for_gender(rail, gender) for gender in genders]

@@ -12,9 +12,9 @@ from scipy.sparse import csc_array, csr_array
 from catwalk.arrays import Floats, Ints, Mask
 from catwalk.outfits.garments import Role
 from catwalk.outfits.pieces import ROLE_OF
+from catwalk.outfits.shelving import Shelving
 from catwalk.outfits.starters import STARTERS, Choice, completing, role_of
 from catwalk.outfits.styles import FEWEST_SLOTS, MOST_SLOTS, Source, Stylebook
-from catwalk.outfits.wardrobe import Wardrobe
 
 NO_SLOT = -1
 
@@ -57,7 +57,7 @@ class Patterns:
 
 
 @lru_cache(maxsize=2)
-def patterns_of(wardrobe: Wardrobe, book: Stylebook, with_starters: bool) -> Patterns:
+def patterns_of(shelving: Shelving, book: Stylebook, with_starters: bool) -> Patterns:
     numbers: dict[bytes, int] = {}
     each, shelves = [], [np.zeros(0, np.int64)]
 
@@ -68,13 +68,13 @@ def patterns_of(wardrobe: Wardrobe, book: Stylebook, with_starters: bool) -> Pat
         return numbers[found.tobytes()]
 
     for style, source, slots, support in chain(
-        _own(wardrobe, book), _starters(wardrobe) if with_starters else ()
+        _own(shelving, book), _starters(shelving) if with_starters else ()
     ):
         if FEWEST_SLOTS <= len(slots) <= MOST_SLOTS and all(slot.any() for slot in slots):
             each.append(Pattern(style, source, tuple(map(number, slots)), support))
     padded = [(*pattern.slots, *[NO_SLOT] * MOST_SLOTS)[:MOST_SLOTS] for pattern in each]
     indices, starts = np.concatenate(shelves), np.cumsum(list(map(len, shelves)))
-    matrix = csr_array((np.ones(len(indices), bool), indices, starts), (len(numbers), len(wardrobe.shelves)))
+    matrix = csr_array((np.ones(len(indices), bool), indices, starts), (len(numbers), len(shelving)))
     return Patterns(
         each,
         np.array(padded, np.int64).reshape(-1, MOST_SLOTS),
@@ -88,35 +88,35 @@ def patterns_of(wardrobe: Wardrobe, book: Stylebook, with_starters: bool) -> Pat
 Written = tuple[str, Source, list[Mask], float]
 
 
-def _own(wardrobe: Wardrobe, book: Stylebook) -> Iterator[Written]:
-    sizes = np.bincount(wardrobe.shelf_of)
+def _own(shelving: Shelving, book: Stylebook) -> Iterator[Written]:
+    sizes = np.bincount(shelving.shelf_of)
     for style in book.styles:
-        slots = [wardrobe.shelves_for(slot) for slot in style.slots]
+        slots = [shelving.shelves_for(slot) for slot in style.slots]
         if style.source == "learnt":
-            slots = _made_whole(wardrobe, slots, sizes)
+            slots = _made_whole(shelving, slots, sizes)
         yield style.id, style.source, slots, style.support or 0
 
 
-def _made_whole(wardrobe: Wardrobe, slots: list[Mask], sizes: Ints) -> list[Mask]:
+def _made_whole(shelving: Shelving, slots: list[Mask], sizes: Ints) -> list[Mask]:
     """Shoppers seldom order a whole outfit, so a learnt style gets the slots that it lacks.
 
     Each of its own keeps to one role, although a shop may file jackets among its tops.
     """
-    usual = [int(np.bincount(wardrobe.garments, sizes * slot).argmax()) for slot in slots]
-    roles = ROLE_OF[wardrobe.garments]
+    usual = [int(np.bincount(shelving.garments, sizes * slot).argmax()) for slot in slots]
+    roles = ROLE_OF[shelving.garments]
     own = [slot & (roles == ROLE_OF[garment]) for slot, garment in zip(slots, usual, strict=True)]
-    return own + _sold(wardrobe, completing(set(usual)))
+    return own + _sold(shelving, completing(set(usual)))
 
 
-def _starters(wardrobe: Wardrobe) -> Iterator[Written]:
+def _starters(shelving: Shelving) -> Iterator[Written]:
     for starter in STARTERS:
-        needs, extras = _sold(wardrobe, starter.needs), _sold(wardrobe, starter.extras)
+        needs, extras = _sold(shelving, starter.needs), _sold(shelving, starter.extras)
         for size in range(len(extras) + 1):
             for added in combinations(extras, size):
                 yield starter.name, "model-written", [*needs, *added], 0
 
 
-def _sold(wardrobe: Wardrobe, slots: Sequence[Choice]) -> list[Mask]:
+def _sold(shelving: Shelving, slots: Sequence[Choice]) -> list[Mask]:
     """A shop that sells no shoes still gets tops with bottoms."""
-    shod = (ROLE_OF[wardrobe.garments] == Role.FOOTWEAR).any()
-    return [wardrobe.shelves_with(slot) for slot in slots if shod or role_of(slot) != Role.FOOTWEAR]
+    shod = (ROLE_OF[shelving.garments] == Role.FOOTWEAR).any()
+    return [shelving.shelves_with(slot) for slot in slots if shod or role_of(slot) != Role.FOOTWEAR]

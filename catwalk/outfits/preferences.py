@@ -56,7 +56,7 @@ def profile_costs(
     profiles.add(costs, HUE, HUE_CLASH[pieces.hue[list(kept)]].sum(axis=0) + BRIGHTNESS)
     seasons = wardrobe.attributes[SEASON].words_of(clicked) if SEASON in wardrobe.attributes else ()
     if len(seasons) == 1 and fold(seasons[0]) in OUT_OF_SEASON:
-        profiles.add(costs, SHELF, OUT_OF_SEASON[fold(seasons[0])][wardrobe.garments])
+        profiles.add(costs, SHELF, OUT_OF_SEASON[fold(seasons[0])][wardrobe.shelving.garments])
     # The other pieces are other kinds of thing, and need not be of one colour.
     shared = [
         key

@@ -36,14 +36,17 @@ class Profiles:
             size = int(codes.max(initial=0)) + 1
             if (int(keys.max(initial=0)) + 1) * size > LARGEST_KEY:
                 keys = np.unique(keys, return_inverse=True)[1]
-            keys = keys * size + codes
+            keys *= size
+            keys += codes
         members = np.argsort(keys).astype(np.int32)
         is_first = np.diff(keys[members], prepend=-1) != 0
         of_item = np.empty(len(keys), np.int32)
         of_item[members] = np.cumsum(is_first) - 1
         firsts = members[is_first]
         starts = np.append(np.flatnonzero(is_first), len(keys))
-        return cls(np.array([codes[firsts] for codes in attributes], np.uint32), starts, members, of_item)
+        return cls(
+            np.array([codes.take(firsts) for codes in attributes], np.uint32), starts, members, of_item
+        )
 
     def __len__(self) -> int:
         return len(self.starts) - 1

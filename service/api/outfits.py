@@ -16,4 +16,5 @@ routes.operation("GET", "/v1/outfits", key="shop", answer=Outfits)(outfits)
 def warm(shop: LiveShop) -> None:
     book, config = shop.stored(read_styles), shop.config.outfits
     if len(shop.catalogue):
-        patterns_of(shop.catalogue.derived(wardrobe_of, own_words(config)), book, config.starter_styles)
+        wardrobe = shop.catalogue.derived(wardrobe_of, own_words(config))
+        patterns_of(wardrobe.shelving, book, config.starter_styles)

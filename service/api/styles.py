@@ -6,9 +6,9 @@ from pydantic import BaseModel
 
 from catwalk.errors import InputError, NotFoundError
 from catwalk.outfits.garments import GARMENTS
+from catwalk.outfits.shelving import missing_values
 from catwalk.outfits.starters import STARTERS, Choice
 from catwalk.outfits.styles import Source, StoredStyle, Style, StyleId
-from catwalk.outfits.wardrobe import missing_values
 from cypher import styles as store
 from service.http.routes import Asked, Routes
 from service.live.shop import LiveShop

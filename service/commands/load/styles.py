@@ -19,7 +19,7 @@ def command(files: tuple[Path, ...], options: ReadOptions, dry_run: bool, as_jso
     A table has a row for each slot: style, category, and optionally subcategory and colour. JSON is a list
     of {"id": NAME, "slots": [{"category": ...}, ...]}.
     """
-    from catwalk.outfits.wardrobe import missing_values
+    from catwalk.outfits.shelving import missing_values
     from cypher.items import read_catalogue
     from cypher.policy import read_settings
     from cypher.styles import save_styles

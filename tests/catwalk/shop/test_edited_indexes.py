@@ -10,6 +10,7 @@ from catwalk.survey.space import space_of
 VALUES = {
     "name": ["Linen Shirt", "Wrap Skirt", "Boys Boots"],
     "category": ["Tops", "Shoes", "Womens"],
+    "subcategory": ["Shirts", "Boots"],
     "category_id": ["skirts", "7"],
     "gender": ["Men", "Women"],
     "colour": ["Black", "Red"],
@@ -34,7 +35,10 @@ def as_seen(catalogue):
         {key: [one.words_of(r) for r in rows] for key, one in x.attributes.items()} for x in (space, wardrobe)
     ]
     alike = [(x.profiles.of_item[:, None] == x.profiles.of_item).tolist() for x in (space, wardrobe)]
-    return pieces, words, alike, {key: trait.spread for key, trait in catalogue.derived(traits_of).items()}
+    shelving = wardrobe.shelving
+    labels = {key: [column[shelf] for shelf in shelving.shelf_of] for key, column in shelving.labels.items()}
+    spreads = {key: trait.spread for key, trait in catalogue.derived(traits_of).items()}
+    return pieces, words, alike, labels, spreads
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -55,4 +59,6 @@ def test_an_edit_that_concerns_no_index_builds_none():
     before = Catalogue.of([Item("a", fields), Item("b", fields)])
     held = indexes(before)
     assert indexes(before.updated({0: Item("a", fields | {"price": 22.0, "description": "Warm."})})) == held
-    assert indexes(before.updated({0: Item("a", fields | {"price": 80.0})}))[0] is not held[0]
+    space, wardrobe = indexes(before.updated({0: Item("a", fields | {"price": 80.0})}))
+    assert space is not held[0] and wardrobe is not held[1]
+    assert wardrobe.shelving is held[1].shelving
