@@ -105,8 +105,9 @@ def _spell_rows(
 
 
 def _weigh(rows: Ints, keys: Ints, n_rows: int, known: Ints, rarity: Floats) -> csr_array:
-    found = np.isin(keys, known)
-    rows, keys = rows[found].astype(np.int32), keys[found]
-    word, bag = known.searchsorted(keys).astype(np.int32), 2 * rows + (keys & TITLE)
+    word = known.searchsorted(keys)
+    found = known.searchsorted(keys, "right") > word
+    rows, word = rows[found].astype(np.int32), word[found].astype(np.int32)
+    bag = 2 * rows + (keys[found] & TITLE)
     weights = rarity[word] / np.sqrt(np.bincount(bag, rarity[word] ** 2))[bag]
     return csr_array((weights.astype(np.float32), (rows, word)), shape=(n_rows, len(known)))

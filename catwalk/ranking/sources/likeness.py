@@ -100,9 +100,10 @@ def _edition(catalogue: Catalogue, first: int) -> object:
 
 def _holders(bags: csr_array, preferred: Ints, width: int) -> Ints:
     by_word = bags[preferred].tocsc()
-    holders = np.full((bags.shape[1], width), NO_HOLDER, np.int32)
-    held = np.arange(width) < np.diff(by_word.indptr)[:, None]
-    holders[held] = preferred[by_word.indices[(by_word.indptr[:-1, None] + np.arange(width))[held]]]
+    pairs = by_word.tocoo()
+    place = np.arange(pairs.nnz) - by_word.indptr[pairs.col]
+    holders, held = np.full((bags.shape[1], width), NO_HOLDER, np.int32), place < width
+    holders[pairs.col[held], place[held]] = preferred[pairs.row[held]]
     return holders
 
 
