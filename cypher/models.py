@@ -1,11 +1,13 @@
 """Fitted models in Neo4j. Each is immutable; publishing one moves a single pointer."""
 
 import json
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
+from io import BytesIO
 from typing import Any, NamedTuple
 
 from catwalk.errors import UnavailableError
@@ -102,9 +104,14 @@ def mark_drawn(graph: Graph, version: int | None) -> None:
     graph.write("models/mark_drawn", version=version)
 
 
-def read_model(graph: Graph, version: int) -> Fitted:
-    pieces = sorted(graph.stream("models/pieces", version=version), key=lambda piece: piece["index"])
-    data = b"".join(piece["data"] for piece in pieces)
-    if not pieces or sha256(data).hexdigest() != pieces[0]["digest"]:
+def read_model(graph: Graph, version: int, pause: float = 0) -> Fitted:
+    """A `pause` of some seconds after each piece leaves the cores to others."""
+    data, checksum, digest = BytesIO(), sha256(), None
+    for piece in graph.stream("models/pieces", version=version):
+        data.write(piece["data"])
+        checksum.update(piece["data"])
+        digest = piece["digest"]
+        time.sleep(pause)
+    if checksum.hexdigest() != digest:
         raise UnavailableError(f"Model {version} is not whole in Neo4j. Run `catwalk fit --full`.")
-    return unpack(Fitted, data)
+    return unpack(Fitted, data.getvalue())

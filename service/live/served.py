@@ -30,10 +30,12 @@ class Served:
     pulse: Pulse
 
     @classmethod
-    def load(cls, graph: Graph, version: int | None, recent: RecentEvents, n_items: int) -> "Served":
+    def load(
+        cls, graph: Graph, version: int | None, recent: RecentEvents, n_items: int, pause: float = 0
+    ) -> "Served":
         if version is None:
             return cls(None, None, *recent.take_pulse(graph, Calendar(np.zeros(0, np.int64)), DAY, n_items))
-        fitted = read_model(graph, version)
+        fitted = read_model(graph, version, pause)
         span = fitted.model.engine.span
         return cls(version, fitted.model, *recent.take_pulse(graph, fitted.calendar, span, n_items))
 

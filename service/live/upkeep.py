@@ -19,6 +19,9 @@ UPKEEP_SECONDS = 1
 QUICK_COUNT, PER_SECOND, LONGEST_REST = 60_000, 10_000, 10
 """Past so many events a day, each so many more earn a second's rest, so that few requests meet a count."""
 
+PAUSE_A_PIECE = 0.01
+"""Seconds, while a new model is read. Every worker reads it at once, and requests need those cores."""
+
 PACKED_AT_ONCE = 50
 """Shoppers a second. Any more are noticed again at their next request."""
 
@@ -59,7 +62,7 @@ class Upkeep:
         with self._catching_up:
             version, catalogue, config = self._look()
             if version != self.served.version:
-                served = Served.load(self._graph, version, self._recent, len(catalogue))
+                served = Served.load(self._graph, version, self._recent, len(catalogue), PAUSE_A_PIECE)
                 served.warm(catalogue, config)
                 self.served = served
                 logger.info("Serving model %s", version)

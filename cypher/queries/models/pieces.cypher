@@ -1,3 +1,5 @@
-// A model's bytes, in pieces. $version.
+// A model's bytes, in pieces, in order. $version.
 MATCH (model:Model {version: $version})-[:HAS_PIECE]->(piece:ModelPiece)
-RETURN model.digest AS digest, piece.index AS index, piece.data AS data
+WITH model, piece
+ORDER BY piece.index
+RETURN model.digest AS digest, piece.data AS data
