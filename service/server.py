@@ -42,6 +42,8 @@ def serve(settings: Settings) -> None:
     log_as_json()
     # A request's arrays are tiny, so a pool of BLAS threads would only take cores from other workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Else glibc keeps, for each of a worker's many threads, the largest arrays that it has ever freed.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     server = Granian(
         "catwalk",
         address=settings.host,

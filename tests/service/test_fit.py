@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from catwalk.config import ModelConfig
+from catwalk.errors import UnavailableError
 from catwalk.shop.events import Kind
 from cypher import models
 from cypher.events import write_events
@@ -120,6 +121,17 @@ def test_two_models_are_kept_and_no_piece_of_another(graph, monkeypatch):
         job.run_fit(graph, ModelConfig())
     assert rows(graph, "MATCH (model:Model) RETURN model.version ORDER BY model.version") == [(2,), (3,)]
     assert not rows(graph, "MATCH (piece:ModelPiece) WHERE NOT ()-->(piece) RETURN piece.index")
+
+
+def test_a_model_is_read_from_its_pieces_and_refused_if_one_is_lost(graph, monkeypatch):
+    monkeypatch.setattr(models, "PIECE_BYTES", 2_000)
+    follow(graph, "coat", "scarf", 3)
+    version = job.run_fit(graph, ModelConfig()).version
+    assert models.read_model(graph, version).calendar.days.tolist() == [NOON // 86_400_000_000]
+    rows(graph, "MATCH (piece:ModelPiece {index: 1}) DETACH DELETE piece")
+    for broken in (version, version + 1):
+        with pytest.raises(UnavailableError, match="not whole"):
+            models.read_model(graph, broken)
 
 
 def test_a_fit_waits_for_the_one_under_way(graph):
