@@ -10,7 +10,7 @@ CALL () {
   RETURN min(active) AS since
 }
 CALL (item, since) {
-  MATCH (user:User) USING INDEX user:User(changed) WHERE user.changed >= since AND user.latest >= since
+  MATCH (user:User) USING INDEX SEEK user:User(changed) WHERE user.changed >= since AND user.latest >= since
   RETURN user ORDER BY user.latest DESC, user.id LIMIT $most
   UNION
   MATCH (item)<-[:CLICKED|CARTED|ORDERED|LIKES]-(user:User)

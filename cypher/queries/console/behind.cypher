@@ -7,7 +7,7 @@ RETURN pick, COLLECT {
     [(known)-[edge:NEXT|BOUGHT_WITH|SIMILAR]->(pick) WHERE coalesce(edge.weight, 1) > 0 | edge],
     [path = (known)-[:IN_CLUSTER]->()<-[:IN_CLUSTER]-(pick) | path]]
 }, COLLECT {
-  MATCH (evidence:Item {_row: $evidence})<-[first:CLICKED|CARTED|ORDERED]-(other:User)
+  MATCH (evidence:Item {_row: $evidence})<-[first:CLICKED|CARTED|ORDERED]-(other:User) USING INDEX SEEK evidence:Item(_row)
   WITH other, first LIMIT 1000
   WITH other, head(collect(first)) AS first WHERE other.id <> $shopper
   MATCH (other)-[second:CLICKED|CARTED|ORDERED]->(pick)

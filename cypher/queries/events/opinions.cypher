@@ -1,6 +1,7 @@
 // Make the LIKES and DISLIKES edges of the locked $users show their latest RATED event on each item.
 UNWIND $users AS id
 MATCH (user:User {id: id})-[edge:RATED|LIKES|DISLIKES]->(item:Item)
+USING INDEX SEEK user:User(id)
 WITH user, item, edge
 ORDER BY edge.at, coalesce(edge.place, 0), edge.key
 WITH user, item, collect(edge) AS edges

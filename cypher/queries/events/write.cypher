@@ -6,7 +6,7 @@ OPTIONAL MATCH (shop:Shop {id: 'catwalk'})
 WITH coalesce(shop.erasure_secret, '') AS secret
 CALL (secret) {
   UNWIND CASE secret WHEN $secret THEN $shoppers END AS shopper
-  OPTIONAL MATCH (erased:Erased {id: shopper.hash}) USING INDEX erased:Erased(id)
+  OPTIONAL MATCH (erased:Erased {id: shopper.hash}) USING INDEX SEEK erased:Erased(id)
   WITH shopper, CASE
     WHEN erased IS NULL THEN shopper.events
     ELSE [e IN shopper.events WHERE e[1] / 1000 > erased.at.epochMillis]
@@ -20,7 +20,7 @@ CALL (secret) {
     // A crawler's new click is compared with its events on that item, not with all of them.
     WHEN size(events) <= 50 AND COUNT { (user)-->() } > 2000 THEN COLLECT {
       UNWIND events AS e
-      MATCH (item:Item {id: e[3]}) USING INDEX item:Item(id)
+      MATCH (item:Item {id: e[3]}) USING INDEX SEEK item:Item(id)
       WITH DISTINCT user, item
       MATCH (user)-[edge:CLICKED|CARTED|ORDERED|RETURNED|RATED]->(item)
       RETURN edge
@@ -49,7 +49,7 @@ CALL (secret) {
 // Each of the $items is looked up once, and found again by its place in $places.
 WITH secret, new, allowed, news, merged, shared, COLLECT {
   UNWIND CASE WHEN new > 0 THEN $items END AS id
-  OPTIONAL MATCH (item:Item {id: id}) USING INDEX item:Item(id)
+  OPTIONAL MATCH (item:Item {id: id}) USING INDEX SEEK item:Item(id)
   RETURN item
 } AS items
 WITH *, any(item IN items WHERE item IS NULL) AS vanished,

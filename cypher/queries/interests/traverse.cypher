@@ -1,5 +1,6 @@
 // A shopper's interests, and through each leaf's exemplar its neighbours in the product graph. $id; $stamp: what the tree must have been grown from.
-MATCH (:User {id: $id})-[:HAS_INTEREST]->(root:Interest {stamp: $stamp})
+MATCH (user:User {id: $id})-[:HAS_INTEREST]->(root:Interest {stamp: $stamp})
+USING INDEX SEEK user:User(id)
 RETURN root.size AS size, COLLECT {
   MATCH (root)-[:NARROWS_TO*0..]->(interest)
   OPTIONAL MATCH (interest)-[:EXEMPLAR]->(exemplar)

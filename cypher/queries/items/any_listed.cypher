@@ -1,2 +1,2 @@
 // Whether the shop has a catalogue. No parameters.
-RETURN EXISTS { MATCH (item:Item {_listed: true}) USING INDEX item:Item(_listed) } AS listed
+RETURN EXISTS { MATCH (item:Item {_listed: true}) USING INDEX SEEK item:Item(_listed) } AS listed

@@ -1,5 +1,5 @@
 // The products in a run of rows, in order, with their variants and aliases. $start, $stop.
-MATCH (item:Item) USING INDEX item:Item(_row)
+MATCH (item:Item) USING INDEX SEEK item:Item(_row)
 WHERE $start <= item._row < $stop
 WITH item ORDER BY item._row
 RETURN collect([

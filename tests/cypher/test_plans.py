@@ -1,0 +1,48 @@
+"""Just after a first load, Neo4j takes its indexes for empty, and may plan a scan of one for each look-up."""
+
+import re
+from importlib.resources import files
+
+from tests.stored_events import rows
+
+LOOK_UP = re.compile(r":(User|Item) \{(id|_row):")
+SCANNED = re.compile(r"NodeIndexScan.*:(User|Item)\((id|_row)\)")
+FILL = "UNWIND range(1, 3000) AS n CREATE (:User {id: 'u' + n})-[:CLICKED]->(:Item {id: 'i' + n, _row: n})"
+SAMPLED = """
+CALL db.stats.retrieve('GRAPH COUNTS') YIELD data
+RETURN any(index IN data.indexes WHERE index.labels IN [['User'], ['Item']] AND index.totalSize > 0)
+"""
+
+
+def sampled(graph):
+    return rows(graph, SAMPLED) == [(True,)]
+
+
+def fill_unsampled(graph):
+    while sampled(graph) or rows(graph, "MATCH (user:User) RETURN count(user)") == [(0,)]:
+        rows(graph, "MATCH (node:User|Item) DETACH DELETE node")
+        while sampled(graph):
+            for (name,) in rows(graph, "SHOW RANGE INDEXES YIELD name"):
+                rows(graph, f"CALL db.resampleIndex('{name}')")
+        rows(graph, FILL)
+
+
+def unsampled_plan(graph, text):
+    """Neo4j samples every ten seconds, and a plan made after that would prove nothing."""
+    asked = f"EXPLAIN CYPHER replan=force {text.replace('CYPHER replan=skip', '')}"
+    while True:
+        fill_unsampled(graph)
+        with graph.session() as session:
+            plan = session.run(asked, ids=["id"] * 500).consume().plan
+        if not sampled(graph):
+            return plan["args"]["string-representation"]
+
+
+def test_no_look_up_scans_an_index_that_has_not_been_sampled(graph):
+    folders = (folder for folder in (files("cypher") / "queries").iterdir() if folder.is_dir())
+    texts = {
+        f"{folder.name}/{file.name}": file.read_text() for folder in folders for file in folder.iterdir()
+    }
+    plans = {name: unsampled_plan(graph, text) for name, text in texts.items() if LOOK_UP.search(text)}
+    assert "log/histories.cypher" in plans
+    assert [name for name, plan in plans.items() if SCANNED.search(plan)] == []
