@@ -105,12 +105,16 @@ def mark_drawn(graph: Graph, version: int | None) -> None:
 
 
 def read_model(graph: Graph, version: int, pause: float = 0) -> Fitted:
-    """A `pause` of some seconds after each piece leaves the cores to others."""
-    data, checksum, digest = BytesIO(), sha256(), None
-    for piece in graph.stream("models/pieces", version=version):
-        data.write(piece["data"])
-        checksum.update(piece["data"])
-        digest = piece["digest"]
+    """A `pause` of some seconds after each piece leaves the cores to others.
+
+    Each piece is a query of its own: while one long answer waits for its reader, Neo4j holds up others.
+    """
+    digest, pieces = graph.read("models/outline", version=version)[0]
+    data, checksum = BytesIO(), sha256()
+    for index in range(pieces):
+        for [piece] in graph.read("models/piece", version=version, index=index):
+            data.write(piece)
+            checksum.update(piece)
         time.sleep(pause)
     if checksum.hexdigest() != digest:
         raise UnavailableError(f"Model {version} is not whole in Neo4j. Run `catwalk fit --full`.")

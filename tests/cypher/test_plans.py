@@ -3,6 +3,7 @@
 import re
 from importlib.resources import files
 
+from cypher.graph import statement
 from tests.stored_events import rows
 
 LOOK_UP = re.compile(r":(User|Item) \{(id|_row):")
@@ -27,15 +28,19 @@ def fill_unsampled(graph):
         rows(graph, FILL)
 
 
+def plan_of(graph, text):
+    asked = f"EXPLAIN CYPHER replan=force {text.replace('CYPHER replan=skip', '')}"
+    with graph.session() as session:
+        return session.run(asked, ids=["id"] * 500).consume().plan["args"]["string-representation"]
+
+
 def unsampled_plan(graph, text):
     """Neo4j samples every ten seconds, and a plan made after that would prove nothing."""
-    asked = f"EXPLAIN CYPHER replan=force {text.replace('CYPHER replan=skip', '')}"
     while True:
         fill_unsampled(graph)
-        with graph.session() as session:
-            plan = session.run(asked, ids=["id"] * 500).consume().plan
+        plan = plan_of(graph, text)
         if not sampled(graph):
-            return plan["args"]["string-representation"]
+            return plan
 
 
 def test_no_look_up_scans_an_index_that_has_not_been_sampled(graph):
@@ -46,3 +51,8 @@ def test_no_look_up_scans_an_index_that_has_not_been_sampled(graph):
     plans = {name: unsampled_plan(graph, text) for name, text in texts.items() if LOOK_UP.search(text)}
     assert "log/histories.cypher" in plans
     assert [name for name, plan in plans.items() if SCANNED.search(plan)] == []
+
+
+def test_the_write_whose_plan_is_kept_for_good_scans_nothing_if_planned_in_an_empty_shop(graph):
+    for plan in (plan_of(graph, statement("events/write")), unsampled_plan(graph, statement("events/write"))):
+        assert not re.search(r"Scan(?!.*:(Shop|Day))|Join", plan), plan
