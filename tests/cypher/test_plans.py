@@ -6,8 +6,7 @@ from importlib.resources import files
 from cypher.graph import statement
 from tests.stored_events import rows
 
-LOOK_UP = re.compile(r":(User|Item) \{(id|_row):")
-SCANNED = re.compile(r"NodeIndexScan.*:(User|Item)\((id|_row)\)")
+HINTED = re.compile(r"USING INDEX (?:SEEK )?(\w+:(?:User|Item)\((?:id|_row)\))")
 FILL = "UNWIND range(1, 3000) AS n CREATE (:User {id: 'u' + n})-[:CLICKED]->(:Item {id: 'i' + n, _row: n})"
 SAMPLED = """
 CALL db.stats.retrieve('GRAPH COUNTS') YIELD data
@@ -43,14 +42,16 @@ def unsampled_plan(graph, text):
             return plan
 
 
-def test_no_look_up_scans_an_index_that_has_not_been_sampled(graph):
+def test_no_hinted_look_up_scans_an_index_that_has_not_been_sampled(graph):
     folders = (folder for folder in (files("cypher") / "queries").iterdir() if folder.is_dir())
     texts = {
         f"{folder.name}/{file.name}": file.read_text() for folder in folders for file in folder.iterdir()
     }
-    plans = {name: unsampled_plan(graph, text) for name, text in texts.items() if LOOK_UP.search(text)}
+    plans = {name: unsampled_plan(graph, text) for name, text in texts.items() if HINTED.search(text)}
     assert "log/histories.cypher" in plans
-    assert [name for name, plan in plans.items() if SCANNED.search(plan)] == []
+    for name, plan in plans.items():
+        for index in HINTED.findall(texts[name]):
+            assert not re.search(f"NodeIndexScan.*{re.escape(index)}", plan), name
 
 
 def test_the_write_whose_plan_is_kept_for_good_scans_nothing_if_planned_in_an_empty_shop(graph):

@@ -1,6 +1,6 @@
 // Moves the locked shoppers' events from ids that turned out to be SKUs to their product. $moves: [SKU, item id].
 UNWIND $moves AS move
-MATCH (:Item {id: move[0]})<-[event:CLICKED|CARTED|ORDERED|RETURNED|RATED|REPLACED]-(user:User)
+MATCH (sought:Item {id: move[0]})<-[event:CLICKED|CARTED|ORDERED|RETURNED|RATED|REPLACED]-(user:User) USING INDEX SEEK sought:Item(id)
 MATCH (product:Item {id: move[1]})
 SET user.changed = timestamp()
 REMOVE user._history, user._packed

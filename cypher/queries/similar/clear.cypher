@@ -1,5 +1,5 @@
 // Deletes the SIMILAR edges that leave these items. $rows.
 UNWIND $rows AS row
-MATCH (:Item {_row: row})-[edge:SIMILAR]->()
+MATCH (sought:Item {_row: row})-[edge:SIMILAR]->() USING INDEX SEEK sought:Item(_row)
 DELETE edge
 RETURN count(*) AS deleted
